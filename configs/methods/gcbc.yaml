@@ -1,0 +1,4 @@
+# Flat goal-conditioned behaviour cloning.
+model:
+  name: gcbc
+  low: {head: GaussianHead, objective: Cloning}

@@ -1,0 +1,3 @@
+# HIDI without selection and without the GP.
+presets: [hidi]
+model: {name: hidi-b, selector: FixedSelector}

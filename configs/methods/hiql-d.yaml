@@ -1,0 +1,3 @@
+# HIQL with diffusion heads.
+presets: [hiql, ../bases/diffusion-both.yaml]
+model: {name: hiql-d}

@@ -1,0 +1,3 @@
+# POR with diffusion heads.
+presets: [por, ../bases/diffusion-both.yaml]
+model: {name: por-d}

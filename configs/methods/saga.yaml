@@ -1,0 +1,3 @@
+# HRAC with a discriminator between proposed and relabelled subgoals.
+presets: [hiro]
+model: {name: saga, selector: AdversarialSelector}

@@ -1,0 +1,214 @@
+"""The agent: two levels, and the parts between them. It knows no method."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor, nn
+
+from lit_hrl.errors import UsageError
+from lit_hrl.parts.critic import Critic
+from lit_hrl.parts.encoder import Encoder
+from lit_hrl.parts.head import Head
+from lit_hrl.parts.objective import Lesson, Objective
+from lit_hrl.parts.part import Part
+from lit_hrl.parts.selector import Memory, Selector, Tools
+from lit_hrl.parts.space import Space
+from lit_hrl.parts.spec import LevelSpec, Spec
+from lit_hrl.scaler import Scaler
+from lit_hrl.transitions import Losses, Transitions
+
+
+@dataclass
+class LevelRecipe:
+    """The parts of one level.
+
+    Args:
+        head: The distribution over the level's choices.
+        objective: How the head learns.
+        critic: What judges the choices. Offline, the high level shares the low level's.
+        discount: Online, the discount per decision. By default, the task's.
+        exploration: Online, the deviation of the noise on choices, as a share of their half-range.
+    """
+
+    head: Callable[[LevelSpec], Head]
+    objective: Objective
+    critic: Callable[[LevelSpec], Critic] | None = None
+    discount: float | None = None
+    exploration: float = 0.0
+
+
+class Level(nn.Module):
+    """A head, an objective and a critic."""
+
+    def __init__(self, recipe: LevelRecipe, spec: LevelSpec) -> None:
+        super().__init__()
+        self.spec = spec if recipe.discount is None else replace(spec, discount=recipe.discount)
+        self.exploration = recipe.exploration
+        self.head, self.objective = recipe.head(self.spec), recipe.objective
+        self.critic = recipe.critic(self.spec) if recipe.critic else None
+        if self.critic is not None:
+            self.critic.follow(self.head)
+
+    def explore(self, choice: Tensor) -> Tensor:
+        return choice + self.exploration * torch.randn_like(choice)
+
+
+def prefixed(prefix: str, losses: Losses) -> Losses:
+    return {f"{prefix}/{name}": value for name, value in losses.items()}
+
+
+class Agent(nn.Module):
+    """A low level that acts and, unless the method is flat, a high level and a selector that set its subgoals.
+
+    All methods but `act` work in scaled units.
+    """
+
+    def __init__(
+        self,
+        spec: Spec,
+        encoder: Callable[[Spec], Encoder],
+        space: Callable[[Spec, Encoder], Space],
+        selector: Callable[[LevelSpec], Selector] | None,
+        high: LevelRecipe | None,
+        low: LevelRecipe,
+    ) -> None:
+        super().__init__()
+        if (high is None) != (selector is None):
+            raise UsageError(
+                "A selector and a high level go together, and this method has only one of them. "
+                "Start from a hierarchical method, such as -c hiql or -c hiro."
+            )
+        self.spec = spec
+        self.scaler = Scaler(spec)
+        self.encoder = encoder(spec)
+        self.space = space(spec, self.encoder)
+        self.interval = spec.horizon if spec.regime == "online" else 1
+        """The steps for which a subgoal is pursued."""
+
+        def level_spec(condition: Callable[..., Tensor], inputs: int, outputs: int, bounded: bool) -> LevelSpec:
+            return LevelSpec(
+                **vars(spec),
+                space=self.space,
+                condition=condition,
+                condition_size=inputs,
+                choice_size=outputs,
+                bounded=bounded,
+            )
+
+        sees_goal = self.encoder.pair, self.encoder.pair_size
+        sees_subgoal = self.space.condition, self.space.condition_size
+        self.low = Level(low, level_spec(*(sees_subgoal if high else sees_goal), spec.action_size, True))
+        self.high: Level | None = None
+        self.selector: Selector | None = None
+        if high and selector:
+            self.high = Level(high, level_spec(*sees_goal, self.space.size, self.space.bounded))
+            self.selector = selector(self.high.spec)
+        self._refuse_misfits()
+
+    def _refuse_misfits(self) -> None:
+        regime = self.spec.regime
+        for part in self.modules():
+            if isinstance(part, Part) and regime not in part.regimes:
+                raise UsageError(
+                    f"{type(part).__name__} cannot train {regime}, only {' or '.join(part.regimes)}. "
+                    "Choose another part: docs/plugins.md has the table of what goes together."
+                )
+        for name, level in self.levels().items():
+            offers = {
+                "advantage": self.low.critic is not None,
+                "q": level.critic is not None and level.critic.has_q,
+            }
+            for need in level.objective.needs:
+                if not offers[need]:
+                    raise UsageError(
+                        f"{type(level.objective).__name__} needs a critic that gives it the {need}, and the {name} "
+                        f"level has none. Choose another critic, or another --model.{name}.objective."
+                    )
+
+    def levels(self) -> dict[str, Level]:
+        return {"low": self.low} if self.high is None else {"low": self.low, "high": self.high}
+
+    @property
+    def tools(self) -> Tools:
+        assert self.high is not None
+        return Tools(self.high, self.low)
+
+    def critic_losses(self, name: str, transitions: Transitions) -> Losses:
+        """The losses of one level's critic, and at the high level of the selector's own values."""
+        critic = self.levels()[name].critic
+        losses = {} if critic is None else prefixed(f"{name}_critic", critic.losses(transitions))
+        if name == "high" and self.selector is not None:
+            losses.update(prefixed("selector", self.selector.losses(transitions, self.tools)))
+        return losses
+
+    def low_losses(self, transitions: Transitions, aim: Tensor) -> Losses:
+        """The low-level head's losses. `aim` is what the head is told: a subgoal, or in a flat method the goal."""
+        level = self.low
+        advantage = None if level.critic is None else level.critic.advantage
+        condition = level.spec.condition(transitions.state, aim)
+        lesson = Lesson(level.head, level.critic, condition, transitions, advantage)
+        return prefixed("low", level.objective.losses(lesson))
+
+    def high_losses(self, segments: Transitions) -> Losses:
+        """The high-level head's losses, with the selector's additions."""
+        level, selector, tools = self.high, self.selector, self.tools
+        assert level is not None and selector is not None
+        condition = level.spec.condition(segments.state, segments.goal)
+        lesson = Lesson(level.head, level.critic, condition, segments, lambda t: selector.advantage(t, tools))
+        losses = prefixed("high", level.objective.losses(lesson))
+        losses.update(prefixed("selector", selector.policy_losses(lesson, tools)))
+        return losses
+
+    def memory(self, episodes: int) -> Memory:
+        """The memory of episodes that are just starting."""
+        memory = {
+            "age": torch.zeros(episodes, dtype=torch.long),
+            "subgoal": torch.zeros(episodes, self.space.size),
+            "state": torch.zeros(episodes, self.spec.state_size),
+        }
+        if self.selector is not None:
+            memory.update(prefixed("selector", self.selector.memory(episodes)))
+        return {name: rows.to(self.scaler.mean.device) for name, rows in memory.items()}
+
+    def forget(self, memory: Memory, ended: Tensor) -> Memory:
+        """Start afresh in the episodes where `ended` is true."""
+        return _where(ended, self.memory(len(ended)), memory)
+
+    @torch.no_grad()
+    def act(self, observation: Tensor, goal: Tensor, memory: Memory, explore: bool = False) -> tuple[Tensor, Memory]:
+        """One step of a batch of episodes, in the environment's units: the actions, and the memory to carry on."""
+        state, aim = self.scaler.state(observation), self.scaler.goal(goal)
+        if self.high is not None:
+            memory = self._pursue(state, aim, memory, explore)
+            aim = memory["subgoal"]
+        action = self.low.head.sample(self.low.spec.condition(state, aim), deterministic=True)
+        return self.scaler.restore_action(self.low.explore(action) if explore else action), memory
+
+    def _pursue(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
+        """Choose a subgoal where one is due, and carry the others along."""
+        if self.interval == 1:
+            return memory | self._select(state, goal, memory, explore)
+        carried = memory | {
+            "age": (memory["age"] + 1) % self.interval,
+            "subgoal": self.space.advance(memory["subgoal"], memory["state"], state),
+            "state": state,
+        }
+        due = memory["age"] == 0
+        if not due.any():
+            return carried
+        return carried | _where(due, self._select(state, goal, memory, explore), carried)
+
+    def _select(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
+        assert self.high is not None and self.selector is not None
+        own = {key.removeprefix("selector/"): rows for key, rows in memory.items() if key.startswith("selector/")}
+        subgoal, own = self.selector.select(state, goal, self.tools, own)
+        subgoal = self.space.project(self.high.explore(subgoal) if explore else subgoal)
+        return {"subgoal": subgoal, **prefixed("selector", own)}
+
+
+def _where(mask: Tensor, chosen: Memory, others: Memory) -> Memory:
+    return {
+        name: torch.where(mask.reshape(-1, *[1] * (rows.ndim - 1)), rows, others[name])
+        for name, rows in chosen.items()
+    }

@@ -1,0 +1,21 @@
+"""`lit-hrl list`"""
+
+import argparse
+from itertools import groupby
+
+from lit_hrl.config.presets import ROOT, catalogue
+from lit_hrl.config.registry import installed
+
+
+def run(command: str, arguments: list[str]) -> None:
+    argparse.ArgumentParser(f"lit-hrl {command}", description="Show the presets and plugins.").parse_args(arguments)
+    presets = sorted(catalogue().values(), key=lambda path: (path.parent != ROOT, path.parent, path.stem))
+    for folder, paths in groupby(presets, lambda path: path.parent):
+        print(f"{'Whole runs' if folder == ROOT else folder.name.capitalize()} (-c NAME)")
+        for path in paths:
+            description = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+            print(f"  {path.stem:<29}{description}")
+        print()
+    print("Plugins")
+    for package, entries in groupby(installed(), lambda entry: entry.module.rpartition(".")[0] or entry.module):
+        print(f"  {package:<29}{', '.join(entry.attr or entry.name for entry in entries)}")

@@ -1,0 +1,114 @@
+"""`lit-hrl fit`, `validate` and `test`"""
+
+import logging
+import warnings
+from pathlib import Path
+from typing import Any
+
+import yaml
+from lightning.pytorch.utilities.warnings import PossibleUserWarning
+
+from lit_hrl.cli.arguments import parse
+from lit_hrl.cli.lightning import CLI
+from lit_hrl.config.compose import compose, literal, plugins_named
+from lit_hrl.config.registry import Registry
+from lit_hrl.config.stored import restorable, vetted
+from lit_hrl.errors import UsageError, notice
+from lit_hrl.files import replacing
+from lit_hrl.runs import folder as folders
+from lit_hrl.runs import results
+from lit_hrl.runs.checkpoint import KEY, read_checkpoint
+
+
+def run(command: str, words: list[str]) -> None:
+    _quieten_lightning()
+    arguments = parse(words)
+    path = arguments.checkpoint
+    if path is None and command != "fit" and not arguments.help:
+        raise UsageError(f"{command} needs a trained run. Add --ckpt_path RUN/checkpoints/last.ckpt.")
+    registry = Registry([*arguments.plugins, *plugins_named(arguments.presets)])
+    checkpoint = None if path is None else read_checkpoint(path)
+    stored = None if checkpoint is None else vetted(checkpoint[KEY]["config"], registry, simulates=True)
+    cli = CLI(command, compose(arguments.presets, arguments.flags, stored), registry, arguments.help)
+    if arguments.print_config:
+        print(_as_yaml(cli.settings), end="")
+        return
+
+    cli.model.config = restorable(cli.settings)
+    if path is None or checkpoint is None:
+        _fit(cli, None, None)
+        return
+    cli.model.restore(checkpoint)
+    trained_in = checkpoint[KEY]["precision"]
+    del checkpoint  # a replay is large, and Lightning reads its own copy
+    {"fit": _fit, "validate": _validate, "test": _test}[command](cli, path, trained_in)
+
+
+def _fit(cli: CLI, checkpoint: Any, _: Any) -> None:
+    learner, home = cli.model, checkpoint and folders.home_of(checkpoint)
+    folder = cli.chosen_folder or home
+    if folder is not None and not (home and folder.resolve() == home.resolve()):
+        folders.refuse_used(folder)
+    learner.prepare()
+    if checkpoint is not None:
+        learner.check_resumable()
+    folder = folder or folders.new_folder(Path("runs"), f"{learner.name}-{learner.task.name or 'no-task'}")
+    lock = folders.claim(folder)
+    try:
+        trainer = cli.make_trainer(folder)
+        with replacing(folder / folders.CONFIG) as file:
+            file.write(_as_yaml(cli.settings).encode())
+        notice(f"Run folder: {folder} ({trainer.strategy.root_device.type}, {trainer.precision})")
+        trainer.fit(learner, ckpt_path=checkpoint)
+        _score(cli, folder, trainer.precision)
+        print(f"TensorBoard: tensorboard --logdir {folder}")
+    finally:
+        lock.release()
+
+
+def _test(cli: CLI, checkpoint: Path, trained_in: str) -> None:
+    learner = cli.model
+    if not learner.task.scored:
+        raise UsageError("This run has no task, so there is nothing to roll out. Add one with -c, or use validate.")
+    learner.check_simulator("The checkpoint", learner.shapes.state_size, learner.shapes.action_size)
+    if folder := cli.chosen_folder:
+        folders.refuse_used(folder)
+    else:
+        home = folders.home_of(checkpoint)
+        folder = folders.new_folder(home or Path("runs"), "test")
+    cli.make_trainer(folder, logs=False)
+    _score(cli, folder, trained_in)
+
+
+def _validate(cli: CLI, *_: Any) -> None:
+    learner: Any = cli.model
+    if learner.regime != "offline":
+        raise UsageError("An online run has no held-out episodes. Score it with `lit-hrl test`.")
+    learner.prepare()
+    if "held_out" not in learner.samplers:
+        raise UsageError(
+            "There are no held-out episodes. Put a NAME-val.npz beside the data, or train with a larger "
+            "--data.holdout."
+        )
+    cli.make_trainer(Path(), logs=False, validates=True).validate(learner, verbose=False)
+    for name, value in learner.held_out_losses.items():
+        print(f"{name:<40}{value:12.4f}")
+
+
+def _score(cli: CLI, folder: Path, precision: str) -> None:
+    cli.trainer.test(cli.model, verbose=False)
+    gathered = results.gather(cli.model, precision)
+    results.write_json(folder / folders.RESULTS, gathered)
+    print(f"{results.summary(gathered)}\nResults: {folder / folders.RESULTS}")
+
+
+def _as_yaml(settings: dict[str, Any]) -> str:
+    return yaml.safe_dump(literal(settings), sort_keys=False, allow_unicode=True)
+
+
+def _quieten_lightning() -> None:
+    """Its notes and advice are about data loaders and epochs, and this trainer has neither."""
+    for name in ("lightning.pytorch", "lightning.fabric"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    warnings.filterwarnings("ignore", category=PossibleUserWarning)
+    warnings.filterwarnings("ignore", ".*LeafSpec.*")

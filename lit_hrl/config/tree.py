@@ -1,0 +1,78 @@
+"""Settings as nested dicts, and how two sets of them merge.
+
+A class and its arguments are kept in one dict, `{"class_path": "DiffusionHead", "steps": 5}`. Files may write that,
+or Lightning's longer form with `init_args`, or just the name.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+Tree: TypeAlias = dict[str, Any]
+
+CLASS = "class_path"
+SLOTS = {"model.encoder", "model.space", "model.selector"} | {
+    f"model.{level}.{part}" for level in ("high", "low") for part in ("head", "objective", "critic")
+}
+
+
+def normalize(node: Any, path: str = "") -> Any:
+    """The short form: no dotted keys, no `init_args`, and a dict in every plugin slot."""
+    if isinstance(node, str) and path in SLOTS:
+        return {CLASS: node}
+    if isinstance(node, list):
+        return [normalize(item, f"{path}[]") for item in node]
+    if not isinstance(node, dict):
+        return node
+    tree: Tree = {}
+    for dotted, value in node.items():
+        key, _, rest = str(dotted).partition(".")
+        value = {rest: value} if rest else value
+        if key == "init_args" and isinstance(value, dict):
+            tree = merge(tree, normalize(value, path))
+        elif key == CLASS:
+            tree[CLASS] = value
+        else:
+            tree = merge(tree, {key: normalize(value, f"{path}.{key}".lstrip("."))})
+    return tree
+
+
+def merge(base: Any, update: Any) -> Any:
+    """`update` wins. A new class drops the old class's arguments."""
+    if not (isinstance(base, dict) and isinstance(update, dict)):
+        return update
+    old, new = (str(node.get(CLASS, "")).rpartition(".")[2] for node in (base, update))
+    if old and new and old != new:
+        return update
+    return base | {key: merge(base.get(key), value) for key, value in update.items()}
+
+
+def expand(node: Any) -> Any:
+    """The long form, which jsonargparse reads."""
+    if isinstance(node, list):
+        return [expand(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    tree = {key: expand(value) for key, value in node.items()}
+    if CLASS not in tree:
+        return tree
+    named = {key: tree.pop(key) for key in (CLASS, "dict_kwargs") if key in tree}
+    return named | {"init_args": tree}
+
+
+def map_strings(node: Any, change: Callable[[str, str], str], path: str = "") -> Any:
+    """Replace each string by `change(string, dotted path)`."""
+    if isinstance(node, dict):
+        return {key: map_strings(value, change, f"{path}.{key}".lstrip(".")) for key, value in node.items()}
+    if isinstance(node, list):
+        return [map_strings(item, change, path) for item in node]
+    return change(node, path) if isinstance(node, str) else node
+
+
+def map_plugins(tree: Tree, change: Callable[[str, str], str]) -> Tree:
+    """Replace the class in each plugin slot by `change(class, slot)`."""
+
+    def in_slot(text: str, path: str) -> str:
+        slot = path.removesuffix(f".{CLASS}")
+        return change(text, slot) if slot in SLOTS else text
+
+    return map_strings(tree, in_slot)

@@ -1,0 +1,1 @@
+"""Offline data: where it comes from, and how batches are drawn from it."""

@@ -1,0 +1,125 @@
+"""Draws transitions and goals on the training device. It knows episodes and offsets, and no method."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from lit_hrl.data.episodes import Episodes
+from lit_hrl.errors import UsageError
+from lit_hrl.scaler import Scaler
+from lit_hrl.transitions import Transitions
+
+NEVER = 2**40
+"""The distance to a goal that does not lie ahead in the episode."""
+
+
+@dataclass(frozen=True)
+class GoalMix:
+    """Where goals come from. Those left over are later states of the same episode.
+
+    Args:
+        value_current: The share of the critic's goals that are the current state.
+        value_random: The share of the critic's goals that are random states of the dataset.
+        policy_random: The share of the policies' goals that are random states of the dataset.
+    """
+
+    value_current: float = 0.2
+    value_random: float = 0.3
+    policy_random: float = 0.0
+
+    def __post_init__(self) -> None:
+        shares = (self.value_current, self.value_random, self.policy_random)
+        if min(shares) < 0 or max(self.value_current + self.value_random, self.policy_random) > 1:
+            raise UsageError("The shares in --model.goals must be at least 0, and add up to at most 1.")
+
+
+@dataclass
+class Goals:
+    """One goal for each row of a batch."""
+
+    state: Tensor
+    """[B, state]"""
+    steps: Tensor
+    """[B]: how far ahead in the episode it lies, or NEVER."""
+
+
+@dataclass
+class Batch:
+    """B places in the dataset, each with a step after it. Everything is in the agent's scaled units."""
+
+    state: Tensor
+    """[B, state]"""
+    action: Tensor
+    """[B, action]"""
+    remaining: Tensor
+    """[B]: the steps left in the episode, at least one."""
+    goal: Goals
+    """For the policies: uniform over the rest of the episode, or random."""
+    value_goal: Goals
+    """For the critics: the current state, a geometric distance ahead, or random."""
+    ahead: Callable[[Tensor], Tensor]
+    """[B] steps to the [B, state] that far ahead. It stops at the episode's end."""
+    discount: float
+
+    def segments(self, steps: Tensor, goal: Goals) -> Transitions:
+        """The next `steps` steps as one decision. Reward is -1 a step until the goal, which is absorbing."""
+        steps = torch.minimum(steps, self.remaining).clamp(min=1)
+        log_discount = math.log(self.discount)
+        reward = torch.expm1(log_discount * torch.minimum(steps, goal.steps)) / (1 - self.discount)  # -Σ γ^i
+        discount = torch.exp(log_discount * steps) * (steps <= goal.steps)
+        return Transitions(self.state, goal.state, self.action, reward, discount, self.ahead(steps), goal.state)
+
+
+class Sampler(nn.Module):
+    """Holds a dataset without copying it, and keeps nothing for each row beyond the data itself."""
+
+    observations: Tensor
+    actions: Tensor
+    ends: Tensor
+    transitions_through: Tensor
+
+    def __init__(self, episodes: Episodes, scaler: Scaler, goals: GoalMix, discount: float) -> None:
+        super().__init__()
+        self.scaler, self.goals, self.discount = scaler, goals, discount
+        self.transitions = episodes.transitions
+        arrays = vars(episodes) | {"transitions_through": episodes.ends - np.arange(len(episodes))}
+        for name, array in arrays.items():
+            self.register_buffer(name, torch.from_numpy(array), persistent=False)
+
+    def forward(self, size: int) -> Batch:
+        device, mix = self.ends.device, self.goals
+        transition = torch.randint(self.transitions, (size,), device=device)
+        episode = torch.searchsorted(self.transitions_through, transition, right=True)
+        row = transition + episode  # each earlier episode has one row more than it has transitions
+        end = self.ends[episode]
+
+        def goals(goal_row: Tensor) -> Goals:
+            lies_ahead = (row <= goal_row) & (goal_row <= end)
+            return Goals(self._states(goal_row), torch.where(lies_ahead, goal_row - row, NEVER))
+
+        anywhere = torch.randint(len(self.observations), (2, size), device=device)
+        value_kind, value_distance, policy_kind, policy_distance = torch.rand(4, size, device=device)
+
+        geometric = 1 + (torch.log1p(-value_distance) / math.log(self.discount)).long()
+        value_row = torch.where(value_kind < mix.value_random, anywhere[0], torch.minimum(row + geometric, end))
+        value_row = torch.where(1 - value_kind <= mix.value_current, row, value_row)
+
+        uniform = 1 + (policy_distance * (end - row)).long()
+        policy_row = torch.where(policy_kind < mix.policy_random, anywhere[1], torch.minimum(row + uniform, end))
+
+        return Batch(
+            state=self._states(row),
+            action=self.scaler.action(self.actions[row]),
+            remaining=end - row,
+            goal=goals(policy_row),
+            value_goal=goals(value_row),
+            ahead=lambda steps: self._states(torch.minimum(row + steps.clamp(min=0), end)),
+            discount=self.discount,
+        )
+
+    def _states(self, rows: Tensor) -> Tensor:
+        return self.scaler.state(self.observations[rows])

@@ -1,0 +1,91 @@
+"""Scores an agent by rollouts, with one forward pass for all the episodes in flight."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from lit_hrl.agent import Agent
+from lit_hrl.errors import UsageError
+from lit_hrl.randomness import seeded
+from lit_hrl.tasks.task import Simulator
+
+IN_FLIGHT = 50
+"""Simulators that run side by side. Each takes the next episode when its own ends."""
+
+
+@dataclass
+class Evaluation:
+    """How a run is scored.
+
+    Args:
+        episodes: Episodes for each of the task's goals, at the end of `fit` and in `test`.
+        interim_episodes: The same, for the evaluations during training.
+        every_steps: The steps between evaluations during training. With null, there are none.
+        seed: The same seed gives the same score. By default, the run's seed.
+    """
+
+    episodes: int = 50
+    interim_episodes: int = 10
+    every_steps: int | None = None
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        if min(self.episodes, self.interim_episodes) < 1:
+            raise UsageError("--evaluation.episodes and --evaluation.interim_episodes must be at least 1.")
+
+
+class Evaluator:
+    """Keeps its simulators from one evaluation to the next."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        self.simulators = [simulator]
+
+    def __call__(self, agent: Agent, episodes: int, seed: int) -> dict[str, Any]:
+        """Run `episodes` episodes of every case. Success is from 0 to 1."""
+        cases = self.simulators[0].cases
+        with seeded(seed, agent.scaler.mean.device):
+            success, distance = self._roll_out(agent, len(cases), len(cases) * episodes, seed)
+        return {
+            "success": float(success.mean()),
+            "per_task": {case: float(success[index :: len(cases)].mean()) for index, case in enumerate(cases)},
+            "final_distance": float(distance.mean()),
+            "episodes": len(success),
+            "protocol": {"rule": self.simulators[0].protocol, "episodes_per_task": episodes, "seed": seed},
+        }
+
+    def _roll_out(self, agent: Agent, cases: int, total: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each episode's success, and its final distance from the goal. Episode i is of case i mod `cases`."""
+        count, device = min(total, IN_FLIGHT), agent.scaler.mean.device
+        self.simulators += [self.simulators[0].twin() for _ in range(count - len(self.simulators))]
+        seeds = np.random.SeedSequence(seed).generate_state(total).tolist()
+        success, distance = np.zeros(total), np.zeros(total)
+
+        waiting = iter(range(count, total))
+        running = list(enumerate(self.simulators[:count]))
+        steps = [simulator.reset(episode % cases, seeds[episode]) for episode, simulator in running]
+        memory = agent.memory(count)
+        while running:
+            states = torch.from_numpy(np.array([step.state for step in steps], np.float32)).to(device)
+            goals = torch.from_numpy(np.array([step.goal for step in steps], np.float32)).to(device)
+            actions, memory = agent.act(states, goals, memory)
+            steps = [sim.step(action) for (_, sim), action in zip(running, actions.cpu().numpy(), strict=True)]
+            ended = [step.done for step in steps]
+            if not any(ended):
+                continue
+
+            kept = []
+            for slot, ((episode, simulator), step) in enumerate(zip(running, steps, strict=True)):
+                if step.done:
+                    success[episode] = step.success
+                    distance[episode] = np.linalg.norm(step.state[list(simulator.goal_columns)] - step.goal)
+                    if (following := next(waiting, None)) is None:
+                        continue
+                    running[slot] = following, simulator
+                    steps[slot] = simulator.reset(following % cases, seeds[following])
+                kept.append(slot)
+            memory = agent.forget(memory, torch.tensor(ended, device=device))
+            memory = {name: rows[kept] for name, rows in memory.items()}
+            running, steps = [running[slot] for slot in kept], [steps[slot] for slot in kept]
+        return success, distance

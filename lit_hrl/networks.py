@@ -1,0 +1,150 @@
+"""The networks that every part builds on. Speed and mixed-precision care live here, so plugins inherit both."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Literal
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The form of a method's networks. Their width and depth belong to the size.
+
+    Args:
+        activation: The hidden layers' nonlinearity.
+        residual: Add a skip connection around each hidden layer after the first.
+        policy_layer_norm: Give heads LayerNorm too. Offline values always have it.
+        scale_values: Map a value network's output from ±1 to the range of returns, which it then learns in
+            far fewer updates.
+    """
+
+    activation: Literal["gelu", "relu"] = "gelu"
+    residual: bool = False
+    policy_layer_norm: bool = False
+    scale_values: bool = False
+
+
+def gelu(x: Tensor) -> Tensor:
+    """GELU in its tanh form."""
+    if torch.compiler.is_compiling():
+        # The same function: one exponential compiles to far less CPU code than a tanh.
+        return x * torch.sigmoid(2 * math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x))
+    return F.gelu(x, approximate="tanh")
+
+
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {"gelu": gelu, "relu": torch.relu}
+
+
+class Layer(nn.Module):
+    """The weights of one layer, with a leading axis for the members of an ensemble."""
+
+    def __init__(self, members: int, inputs: int, outputs: int, layer_norm: bool, variance: float) -> None:
+        super().__init__()
+        bound = math.sqrt(6 * variance / (inputs + outputs))  # Glorot
+        self.weight = nn.Parameter(torch.empty(members, inputs, outputs).uniform_(-bound, bound))
+        self.bias = nn.Parameter(torch.zeros(members, 1, outputs))
+        self.gain = nn.Parameter(torch.ones(members, 1, outputs)) if layer_norm else None
+        self.shift = nn.Parameter(torch.zeros(members, 1, outputs)) if layer_norm else None
+
+
+class MLP(nn.Module):
+    """One multilayer perceptron, or several that run as one batched product.
+
+    Under mixed precision only the hidden-to-hidden products are rounded. The first and last layers stay in fp32,
+    because bf16 can tell neither nearby positions nor -200 from -200.5.
+
+    Args:
+        inputs: The input's size.
+        outputs: The output's size.
+        hidden: The hidden layers' widths.
+        members: With a number, the output gains a leading axis of that many independent networks.
+        activation: "gelu" or "relu".
+        layer_norm: Normalise after each activation.
+        residual: Add skip connections between hidden layers, which then need equal widths.
+        final_variance: Scales the last layer's initial variance.
+    """
+
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        hidden: list[int],
+        members: int | None = None,
+        activation: str = "gelu",
+        layer_norm: bool = False,
+        residual: bool = False,
+        final_variance: float = 1.0,
+    ) -> None:
+        super().__init__()
+        self.members, self.residual, self.activation = members, residual, ACTIVATIONS[activation]
+        count = members or 1
+        self.layers = nn.ModuleList(
+            [Layer(count, *sizes, layer_norm, 1.0) for sizes in pairwise([inputs, *hidden])]
+            + [Layer(count, hidden[-1], outputs, False, final_variance)]
+        )
+
+    def forward(self, x: Tensor, frozen: bool = False, first: bool = False) -> Tensor:
+        """Map [..., inputs] to [..., outputs], or to [members, ..., outputs].
+
+        Args:
+            x: The input.
+            frozen: Let gradients reach the input but not the weights, as a policy gradient needs of its critic.
+            first: Run only an ensemble's first member.
+        """
+        device = x.device.type
+        if not torch.is_autocast_enabled(device):
+            return self._run(x, frozen, first, x.dtype)
+        dtype = torch.get_autocast_dtype(device)
+        with torch.autocast(device, enabled=False):
+            return self._run(x.float(), frozen, first, dtype)
+
+    def _run(self, x: Tensor, frozen: bool, first: bool, hidden_dtype: torch.dtype) -> Tensor:
+        def use(parameter: Any) -> Tensor:
+            parameter = parameter[:1] if first else parameter
+            return parameter.detach() if frozen else parameter
+
+        leading, dtype, last = x.shape[:-1], x.dtype, len(self.layers) - 1
+        x = x.reshape(1, -1, x.shape[-1])
+        for index, layer in enumerate(self.layers):
+            product = hidden_dtype if 0 < index < last else dtype
+            y = x.to(product) @ use(layer.weight).to(product) + use(layer.bias)
+            if index < last:
+                y = self.activation(y)
+            if layer.gain is not None:
+                y = F.layer_norm(y, y.shape[-1:], eps=1e-6) * use(layer.gain) + use(layer.shift)
+            x = x + y if self.residual and 0 < index < last else y
+        x = x.reshape(-1, *leading, x.shape[-1])
+        return x if self.members else x[0]
+
+
+class ValueNetwork(nn.Module):
+    """An ensemble of scalar networks: [..., inputs] to [members, ...], as `offset + scale * output`."""
+
+    def __init__(self, network: MLP, offset: float, scale: float) -> None:
+        super().__init__()
+        self.network, self.offset, self.scale = network, offset, scale
+
+    def forward(self, x: Tensor, frozen: bool = False, first: bool = False) -> Tensor:
+        return self.offset + self.scale * self.network(x, frozen, first)[..., 0]
+
+
+class Target(nn.Module):
+    """A slow copy of a module. The trainer finds it and moves it toward its source after every update."""
+
+    def __init__(self, source: nn.Module) -> None:
+        super().__init__()
+        self.copy = copy.deepcopy(source).requires_grad_(False)
+        self._source = (source,)  # in a tuple, so that it is not registered and saved a second time
+
+    def forward(self, *inputs: Any, **options: Any) -> Any:
+        return self.copy(*inputs, **options)
+
+    def pairs(self) -> list[tuple[Tensor, Tensor]]:
+        """Each slow parameter beside the one it follows."""
+        return list(zip(self.copy.parameters(), self._source[0].parameters(), strict=True))

@@ -1,0 +1,1 @@
+"""Online experience: gathering, replaying and relabelling it."""

@@ -1,0 +1,30 @@
+"""The policy head interface."""
+
+from abc import ABC, abstractmethod
+
+from torch import Tensor
+
+from lit_hrl.parts.part import Part
+from lit_hrl.parts.spec import LevelSpec
+
+
+class Head(Part, ABC):
+    """A conditional distribution over a level's choices. The same head serves either level."""
+
+    def __init__(self, spec: LevelSpec) -> None:
+        super().__init__()
+        self.size, self.bounded = spec.choice_size, spec.bounded
+
+    @abstractmethod
+    def loss(self, condition: Tensor, target: Tensor) -> Tensor:
+        """[B, condition] and [B, choice] to [B]: how badly the head explains each target."""
+
+    @abstractmethod
+    def sample(self, condition: Tensor, noise: Tensor | None = None, deterministic: bool = False) -> Tensor:
+        """[..., condition] to [..., choice], differentiably, and within ±1 if the level is bounded.
+
+        Args:
+            condition: What the level sees.
+            noise: Standard normal draws to use in place of fresh ones, in the shape that the head documents.
+            deterministic: Return the mode, if the head has one in closed form.
+        """

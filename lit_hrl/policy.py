@@ -1,0 +1,94 @@
+"""A trained agent behind a NumPy interface."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from jsonargparse import ArgumentParser
+
+from lit_hrl.agent import Agent
+from lit_hrl.config.compose import compose, plugins_named
+from lit_hrl.config.registry import Registry
+from lit_hrl.config.schema import add_sections, for_parser, learner_class, short_errors
+from lit_hrl.config.stored import vetted
+from lit_hrl.errors import UsageError
+from lit_hrl.parts.selector import Memory
+from lit_hrl.runs.checkpoint import KEY, read_checkpoint
+
+
+class Policy:
+    """Acts in one episode, or in a batch of episodes that step together.
+
+    A diffusion head draws from torch's global generator, so `torch.manual_seed` makes it repeatable.
+    """
+
+    def __init__(self, agent: Agent, prepend_goal: bool = False) -> None:
+        self.agent = agent.eval().requires_grad_(False)
+        self._prepend_goal, self._device = prepend_goal, agent.scaler.mean.device
+        self._memory: Memory | None = None
+
+    def reset(self) -> None:
+        """Start a new episode, or a new batch of them."""
+        self._memory = None
+
+    def act(self, observation: Any, goal: Any = None) -> np.ndarray:
+        """The action, in the environment's units and bounds.
+
+        Args:
+            observation: [state] or [episodes, state], or a goal-conditioned Gymnasium environment's dict.
+            goal: [goal] or [episodes, goal]. By default, the dict's `desired_goal`.
+        """
+        if isinstance(observation, Mapping):
+            goal = observation["desired_goal"] if goal is None else goal
+            keys = ("achieved_goal", "observation") if self._prepend_goal else ("observation",)
+            observation = np.concatenate([observation[key] for key in keys], -1)
+        spec = self.agent.spec
+        states = self._rows(observation, spec.state_size, "observation")
+        goals = self._rows(goal, spec.goal_size, "goal")
+        if len(goals) not in (1, len(states)):
+            raise UsageError(f"There are {len(goals)} goals for {len(states)} observations. Give one, or one each.")
+        if self._memory is None:
+            self._memory = self.agent.memory(len(states))
+        elif len(self._memory["age"]) != len(states):
+            raise UsageError("The number of episodes has changed. Call reset() before a new batch.")
+        with torch.inference_mode():
+            actions, self._memory = self.agent.act(states, goals.expand(len(states), -1), self._memory)
+        return actions.cpu().numpy()[0 if np.ndim(observation) == 1 else slice(None)]
+
+    def _rows(self, values: Any, size: int, name: str) -> torch.Tensor:
+        array = np.array(values, np.float32)
+        if array.ndim not in (1, 2) or array.shape[-1] != size:
+            hint = " Pass the environment's whole dict." if self._prepend_goal and name == "observation" else ""
+            raise UsageError(f"The {name} must be [{size}] or [episodes, {size}], not {list(array.shape)}.{hint}")
+        if not np.isfinite(array).all():
+            raise UsageError(f"The {name} holds NaN or infinity, so no action would be safe. Check its source.")
+        return torch.from_numpy(array.reshape(-1, size)).to(self._device)
+
+
+def load_policy(
+    path: str | Path, *presets: str, plugins: Sequence[str | Path] = (), device: str | torch.device = "cpu"
+) -> Policy:
+    """Load a trained policy. It needs no dataset and no simulator.
+
+    Args:
+        path: A checkpoint.
+        presets: Presets or files that apply on top of the stored settings, as for `lit-hrl test`.
+        plugins: The files or modules that were given to `--plugin`.
+        device: Where the policy runs.
+    """
+    checkpoint = read_checkpoint(path)
+    registry = Registry([*map(str, plugins), *plugins_named(list(presets))])
+    config = compose(list(presets), stored=vetted(checkpoint[KEY]["config"], registry, simulates=False))
+    kind = learner_class(config)
+    parser = ArgumentParser(exit_on_error=False)
+    parser.add_class_arguments(kind, "model")
+    add_sections(parser, kind)
+    settings = for_parser(config, registry)
+    wanted = {key: settings[key] for key in ("model", "task", "size", "evaluation", "data") if key in settings}
+    with short_errors(parser):
+        learner = parser.instantiate(parser.parse_object(wanted)).model
+    with torch.random.fork_rng(devices=[]):  # building draws initial weights
+        learner.restore(checkpoint)
+    return Policy(learner.agent.to(device), learner.shapes.prepend_goal)

@@ -1,0 +1,53 @@
+"""results.json, and the score as it is printed."""
+
+import json
+import platform
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from lit_hrl.files import replacing
+from lit_hrl.training.learner import Learner
+
+FORMAT = 1
+LIBRARIES = ("lit-hrl", "torch", "lightning", "diffusers", "gpytorch", "gymnasium", "mujoco", "ogbench", "numpy")
+UNSCORED = {"success": None, "per_task": {}, "final_distance": None, "episodes": 0, "protocol": None}
+
+
+def gather(learner: Learner, precision: str) -> dict[str, Any]:
+    """Everything needed to report a run, and to tell whether two runs compare. `precision` is the training's."""
+    device = learner.trainer.strategy.root_device
+    return {
+        "format": FORMAT,
+        "method": learner.name,
+        "task": learner.task.name,
+        **(learner.score or UNSCORED),
+        "step": learner.steps_done,
+        "train_seconds": round(learner.clock.seconds, 3),
+        "seed": learner.config["seed_everything"],
+        "data": learner.provenance,
+        "precision": precision,
+        "device": torch.cuda.get_device_name(device)
+        if device.type == "cuda"
+        else f"{device.type} ({platform.machine()}), {torch.get_num_threads()} threads",
+        "settings": {key: learner.config[key] for key in ("model", "task", "size")},
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
+    }
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    with replacing(path) as file:
+        file.write(json.dumps(content, indent=2).encode() + b"\n")
+
+
+def summary(results: dict[str, Any]) -> str:
+    trained = f"{results['step']:,} steps in {results['train_seconds']:.0f} s"
+    if results["success"] is None:
+        return f"{results['method']}: {trained}. With no task there is no score."
+    cases = ", ".join(f"{case} {100 * success:.0f}" for case, success in results["per_task"].items())
+    return (
+        f"{results['method']} on {results['task']}, after {trained}\n"
+        f"Success: {100 * results['success']:.1f}% of {results['episodes']} episodes ({cases})"
+    )

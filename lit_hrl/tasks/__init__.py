@@ -1,0 +1,1 @@
+"""Simulators, their goals and their scores."""

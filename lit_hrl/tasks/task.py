@@ -1,0 +1,96 @@
+"""A task: a simulator, its goals, its dataset and its time scales."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lit_hrl.errors import UsageError
+
+
+class Step(NamedTuple):
+    """What a simulator shows after a reset or an action."""
+
+    state: np.ndarray
+    goal: np.ndarray
+    success: bool = False
+    done: bool = False
+
+
+class Simulator(ABC):
+    """One environment behind its task's evaluation protocol."""
+
+    cases: list[str]
+    """The evaluation's fixed problems. Each gets the same number of episodes."""
+    protocol: str
+    """How episodes are scored, in words."""
+    state_size: int
+    goal_columns: tuple[int, ...]
+    action_low: np.ndarray
+    action_high: np.ndarray
+
+    @abstractmethod
+    def reset(self, case: int, seed: int) -> Step:
+        """Start an episode. The same seed gives the same start and goal."""
+
+    @abstractmethod
+    def step(self, action: np.ndarray) -> Step:
+        """Take an action. When the episode is done, `success` is its score."""
+
+    @abstractmethod
+    def twin(self) -> "Simulator":
+        """Another of the same, to run an episode beside this one."""
+
+    def check_data(self, states: np.ndarray) -> None:
+        """Refuse states that cannot have come from this simulator."""
+
+
+@dataclass
+class Task:
+    """What is to be solved. With neither a dataset nor an environment, a run trains but is not scored.
+
+    Args:
+        name: The task's name in results.
+        family: The group of tasks it belongs to, for methods that keep settings per family.
+        dataset: An OGBench dataset, such as pointmaze-medium-navigate-v0. It names the simulator too.
+        env: The id of a goal-conditioned Gymnasium environment. "module:Id-v0" imports the module first.
+        env_args: Keyword arguments for the environment.
+        evaluation_options: The options of `reset` during evaluation, such as a fixed goal.
+        horizon: The natural subgoal distance, in steps.
+        discount: The discount per step offline, and per high-level decision online.
+        subgoal_range: How far an online subgoal may reach, in the goal's units. By default, as far as goals lie.
+    """
+
+    name: str | None = None
+    family: str | None = None
+    dataset: str | None = None
+    env: str | None = None
+    env_args: dict[str, Any] = field(default_factory=dict)
+    evaluation_options: dict[str, Any] = field(default_factory=dict)
+    horizon: int = 25
+    discount: float = 0.99
+    subgoal_range: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.dataset and self.env:
+            raise UsageError("The task has both a dataset and an env, so two simulators. Keep one of them.")
+        if self.horizon < 1 or not 0 < self.discount < 1:
+            raise UsageError("--task.horizon must be at least 1, and --task.discount between 0 and 1.")
+        if self.subgoal_range is not None and self.subgoal_range <= 0:
+            raise UsageError("--task.subgoal_range must be above 0.")
+        self.name = self.name or self.env or self.dataset
+
+    @property
+    def scored(self) -> bool:
+        return bool(self.dataset or self.env)
+
+    def simulator(self) -> Simulator:
+        # Imported here, since training on a file and loading a policy need no simulator.
+        if self.dataset:
+            from lit_hrl.tasks.ogbench import OGBenchSimulator
+
+            return OGBenchSimulator(self.dataset, **self.env_args)
+        from lit_hrl.tasks.goal_env import GoalSimulator
+
+        return GoalSimulator(self)

@@ -1,0 +1,315 @@
+"""What offline and online training share: the agent, the budget, logging, scoring and checkpoint contents."""
+
+import itertools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import lightning
+import torch
+from lightning.pytorch.callbacks import Timer
+from torch import nn
+
+from lit_hrl.agent import Agent, LevelRecipe
+from lit_hrl.errors import UsageError
+from lit_hrl.evaluation import Evaluation, Evaluator
+from lit_hrl.networks import Architecture
+from lit_hrl.parts.encoder import Encoder
+from lit_hrl.parts.selector import Selector
+from lit_hrl.parts.space import Space
+from lit_hrl.parts.spec import LevelSpec, Spec
+from lit_hrl.randomness import random_state, set_random_state
+from lit_hrl.runs import signals
+from lit_hrl.runs.checkpoint import FORMAT, KEY
+from lit_hrl.tasks.task import Simulator, Task
+from lit_hrl.training.clock import Clock
+from lit_hrl.training.precision import AUTOCAST
+from lit_hrl.training.size import Size
+from lit_hrl.training.update import Engine, Update
+
+ROUND = 20
+"""Steps in one Lightning batch. Lightning's loop costs too much to pay for each small update."""
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """What the data or the simulator decides about an agent. Stored, it rebuilds the agent without either."""
+
+    state_size: int
+    action_size: int
+    goal_columns: tuple[int, ...]
+    subgoal_range: float = 1.0
+    prepend_goal: bool = False
+
+
+class Learner(lightning.LightningModule, ABC):
+    """A method: the parts of an agent, and how they train.
+
+    Args:
+        task: What is to be solved.
+        size: How large the run is.
+        evaluation: How it is scored.
+        encoder: What networks see of states and goals.
+        space: What a subgoal is.
+        low: The level that acts.
+        high: The level that sets subgoals. A flat method has none.
+        selector: Which subgoals teach the high level, and which is pursued. A flat method has none.
+        network: The form of the networks.
+        name: The method's name in results.
+        compile: Compile the update. It costs some tens of seconds once, and is then cached.
+    """
+
+    regime: ClassVar[str]
+    agent: Agent
+    shapes: Shapes
+
+    def __init__(
+        self,
+        task: Task,
+        size: Size,
+        evaluation: Evaluation,
+        encoder: Callable[[Spec], Encoder],
+        space: Callable[[Spec, Encoder], Space],
+        low: LevelRecipe,
+        high: LevelRecipe | None = None,
+        selector: Callable[[LevelSpec], Selector] | None = None,
+        network: Architecture = Architecture(),  # noqa: B008  (frozen)
+        name: str = "custom",
+        compile: bool = True,
+    ) -> None:
+        super().__init__()
+        self.automatic_optimization = False
+        self.task, self.size, self.evaluation, self.name = task, size, evaluation, name
+        self._make_agent = lambda spec: Agent(spec, encoder, space, selector, high, low)
+        self._architecture, self._compile = network, compile
+        self.steps_done = 0
+        """Updates offline, environment steps online. Lightning's `global_step` is kept equal to it."""
+        self.clock = Clock()
+        self.updates: list[Update] = []
+        self.config: dict[str, Any] = {}
+        """The run's settings, to be stored in its checkpoints."""
+        self.provenance: dict[str, Any] = {}
+        """Where the training data came from."""
+        self.score: dict[str, Any] | None = None
+        """The latest evaluation."""
+        self._random_state: dict[str, Any] | None = None
+        self._rate_factor = math.nan
+        self._round_start = 0
+
+    # What a regime provides
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Get data and agent ready for training, and refuse what does not fit."""
+
+    @abstractmethod
+    def make_updates(self, engine: Engine) -> list[Update]: ...
+
+    @abstractmethod
+    def advance(self) -> None:
+        """Train a little, and count it in `steps_done`."""
+
+    def check_resumable(self) -> None:
+        """Refuse to continue a restored run on something other than what it began on."""
+
+    def gathered(self) -> dict[str, float]:
+        """The regime's own numbers to log."""
+        return {}
+
+    def interim(self) -> dict[str, float]:
+        """The regime's own part of an evaluation during training."""
+        return {}
+
+    # Building
+
+    def build(self, shapes: Shapes) -> None:
+        self.shapes = shapes
+        self.agent = self._make_agent(
+            Spec(
+                regime=self.regime,
+                state_size=shapes.state_size,
+                action_size=shapes.action_size,
+                goal_columns=shapes.goal_columns,
+                subgoal_range=self.task.subgoal_range or shapes.subgoal_range,
+                horizon=self.task.horizon,
+                discount=self.task.discount,
+                width=self.size.width,
+                depth=self.size.depth,
+                architecture=self._architecture,
+            )
+        )
+
+    @property
+    def built(self) -> bool:
+        return hasattr(self, "shapes")
+
+    def restore(self, checkpoint: dict[str, Any]) -> None:
+        """Rebuild the agent from a checkpoint, with no data and no simulator."""
+        stored = checkpoint[KEY]
+        self.build(Shapes(**stored["shapes"]))
+        weights, expected = checkpoint["state_dict"], self.state_dict()
+        for name in sorted(weights.keys() | expected.keys()):
+            shapes = [getattr(side[name], "shape", ()) if name in side else None for side in (weights, expected)]
+            if shapes[0] != shapes[1]:
+                raise UsageError(
+                    f"The checkpoint's weights do not fit these settings, first at {name}. "
+                    "Drop the presets or flags that change its networks, or start a new run."
+                )
+        self.load_state_dict(weights)
+        self.steps_done, self.provenance = stored["step"], stored["data"]
+        self.clock = Clock(stored["train_seconds"])
+
+    @cached_property
+    def simulator(self) -> Simulator:
+        return self.task.simulator()
+
+    def check_simulator(self, what: str, state_size: int, action_size: int) -> None:
+        wanted = self.simulator.state_size, len(self.simulator.action_low)
+        if (state_size, action_size) != wanted:
+            raise UsageError(
+                f"{what} has {state_size} state and {action_size} action columns, and {self.task.name} has "
+                f"{wanted[0]} and {wanted[1]}. Choose the task it belongs to."
+            )
+
+    def adam(self, parameters: Iterable[nn.Parameter]) -> torch.optim.Optimizer:
+        critics = nn.ModuleList(level.critic for level in self.agent.levels().values() if level.critic)
+        of_critics = set(critics.parameters())
+        trained = [parameter for parameter in parameters if parameter.requires_grad]
+        groups = [{"params": [p for p in trained if (p in of_critics) == critic]} for critic in (False, True)]
+        return torch.optim.Adam(groups, fused=True)
+
+    # The budget
+
+    def progress(self) -> float:
+        """From 0 to 1, by whichever of steps and time will run out first."""
+        trainer = self.trainer
+        progress = self.steps_done / trainer.max_steps if trainer.max_steps > 0 else 0.0
+        if self._timer is not None and (left := self._timer.time_remaining()) is not None:
+            spent = self.clock.seconds  # without compiling, which would otherwise eat the first stage
+            progress = max(progress, spent / (spent + left) if left > 0 else 1.0)
+        return progress
+
+    def crossed(self, every: int | None) -> bool:
+        """Whether the latest round reached a multiple of `every` steps."""
+        return bool(every and self.steps_done // every > self._round_start // every)
+
+    def set_rates(self, progress: float) -> None:
+        factor = self.size.rate_factor(progress)
+        if factor != self._rate_factor:
+            self._rate_factor = factor
+            rates = self.size.rate, self.size.critic_rate or self.size.rate
+            for optimizer in self.trainer.optimizers:
+                for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                    group["lr"].fill_(rate * factor)
+
+    # Lightning's hooks
+
+    def train_dataloader(self) -> Iterable[int]:
+        return itertools.repeat(0)  # batches are drawn on the device, inside the update
+
+    def test_dataloader(self) -> Iterable[int]:
+        return [0]
+
+    def on_train_start(self) -> None:
+        trainer = self.trainer
+        for optimizer in trainer.optimizers:
+            for group in optimizer.param_groups:
+                # A CUDA graph needs the rate in a tensor. Set here, since a checkpoint may be from another device.
+                group.update(lr=torch.zeros((), device=self.device), capturable=self.device.type == "cuda")
+        if self._compile:
+            torch.compiler.reset()  # earlier runs in this process count toward the compiler's limits
+        scaler = getattr(trainer.precision_plugin, "scaler", None)
+        self.updates = self.make_updates(
+            Engine(self.device, AUTOCAST[trainer.precision], scaler, self._compile, self.clock)
+        )
+        self._timer = next((c for c in trainer.callbacks if isinstance(c, Timer)), None)  # type: ignore[attr-defined]
+        self._rate_factor, self._logged = math.nan, (self.steps_done, self.clock.seconds)
+        if self._random_state is not None:
+            set_random_state(self._random_state, self.device)
+            self._random_state = None
+        self.clock.start()
+
+    def training_step(self, _: int) -> None:
+        trainer = self.trainer
+        self._round_start, length = self.steps_done, math.gcd(ROUND, trainer.log_every_n_steps)
+        # Updates choose their own precision, and acting is always in fp32.
+        with signals.deferred(), torch.autocast(self.device.type, enabled=False):
+            while not (self.crossed(length) or 0 <= trainer.max_steps <= self.steps_done or signals.pending()):
+                self.advance()
+            counter = trainer.fit_loop.epoch_loop.manual_optimization.optim_step_progress.total
+            counter.ready = counter.completed = self.steps_done
+        if self.crossed(trainer.log_every_n_steps) or self.steps_done == trainer.max_steps:
+            self._log_training()
+
+    def on_train_batch_end(self, *_: Any) -> None:
+        if self.crossed(self.evaluation.every_steps) and not 0 <= self.trainer.max_steps <= self.steps_done:
+            self.check_finite()
+            with self.clock.paused():
+                self.write(self.interim())
+                self.evaluate(self.evaluation.interim_episodes)
+
+    def on_train_end(self) -> None:
+        self._log_training()
+        self.clock.stop()
+
+    def test_step(self, _: int) -> None:
+        self.evaluate(self.evaluation.episodes)
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self.check_finite()
+        checkpoint[KEY] = {
+            "format": FORMAT,
+            "config": self.config,
+            "shapes": asdict(self.shapes),
+            "step": self.steps_done,
+            "train_seconds": self.clock.seconds,
+            "precision": self.trainer.precision,
+            "data": self.provenance,
+            "random": random_state(self.device),
+        }
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        self._random_state = checkpoint[KEY]["random"]
+
+    # Logging and scoring
+
+    def check_finite(self) -> None:
+        """Stop a diverged run before it can replace a good checkpoint."""
+        losses = {name: mean for update in self.updates for name, mean in update.means(reset=False).items()}
+        broken = [name for name, mean in losses.items() if not math.isfinite(mean)]
+        if broken or not torch.stack([weight.sum() for weight in self.agent.parameters()]).isfinite().all():
+            raise UsageError(
+                f"{broken[0] if broken else 'A weight'} became NaN or infinite by step {self.steps_done}. "
+                "The last good checkpoint is in place. Resume it with a lower --size.rate, or with "
+                "--trainer.precision 32-true."
+            )
+
+    def _log_training(self) -> None:
+        steps, seconds = self._logged
+        if self.steps_done == steps:
+            return
+        self.check_finite()
+        metrics = {name: mean for update in self.updates for name, mean in update.means().items()}
+        self._logged = self.steps_done, self.clock.seconds
+        metrics["speed/steps_per_second"] = (self.steps_done - steps) / (self._logged[1] - seconds)
+        self.write(metrics | self.gathered())
+
+    def write(self, metrics: dict[str, float]) -> None:
+        """Straight to the loggers: `self.log` costs as much as a small update for each name."""
+        for logger in self.trainer.loggers:
+            logger.log_metrics(metrics, self.steps_done)
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self.simulator)
+
+    def evaluate(self, episodes: int) -> None:
+        if not self.task.scored:
+            return
+        with torch.autocast(self.device.type, enabled=False):  # as `load_policy` acts
+            self.score = score = self._evaluator(self.agent, episodes, self.evaluation.seed or 0)
+        metrics = {f"success/{case}": success for case, success in score["per_task"].items()}
+        self.write(metrics | {"success/mean": score["success"], "success/final_distance": score["final_distance"]})

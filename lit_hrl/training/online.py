@@ -1,0 +1,160 @@
+"""Training from the agent's own experience."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from lightning.pytorch.loggers import TensorBoardLogger
+from torch import Tensor, nn
+
+from lit_hrl.agent import Agent
+from lit_hrl.errors import UsageError
+from lit_hrl.online.experience import Experience
+from lit_hrl.online.relabel import relabel
+from lit_hrl.runs.checkpoint import KEY
+from lit_hrl.tasks.goal_env import GoalSimulator
+from lit_hrl.training.learner import Learner, Shapes
+from lit_hrl.training.update import Engine, Update
+from lit_hrl.transitions import Losses, Transitions
+
+PICTURED_SEGMENTS = 800
+
+
+def task_transitions(rows: dict[str, Tensor], choice: Tensor, reward_scale: float, discount: float) -> Transitions:
+    """Replayed rows, as the level that pursues the task's own goal sees them."""
+    reward, continues = reward_scale * rows["reward"], discount * (1 - rows["terminal"])
+    return Transitions(rows["state"], rows["goal"], choice, reward, continues, rows["next_state"], rows["next_goal"])
+
+
+def low_transitions(agent: Agent, rows: dict[str, Tensor], reward_scale: float) -> Transitions:
+    """Replayed steps, as the low level sees them: under a high level, its goal is the subgoal."""
+    t = task_transitions(rows, rows["action"], reward_scale, agent.low.spec.discount)
+    if agent.high is not None:
+        t.goal = rows["subgoal"]
+        t.reward = agent.space.reward(t.goal, t.state, t.next_state)
+        t.next_goal = agent.space.advance(t.goal, t.state, t.next_state)
+    return t
+
+
+class Online(Learner):
+    """An online method. A step is one step of one environment.
+
+    Args:
+        reward_scale: Multiplies the task's reward.
+        relabel: Train the high level on the subgoals that best explain the stored actions, as HIRO does.
+        relabel_draws: The random candidates for that.
+    """
+
+    regime = "online"
+
+    def __init__(self, reward_scale: float = 0.1, relabel: bool = True, relabel_draws: int = 10, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.reward_scale, self.relabel, self.relabel_draws = reward_scale, relabel, relabel_draws
+        self.updates_done = {"low": 0, "high": 0}
+        self._stored_experience: dict[str, Any] | None = None
+
+    def prepare(self) -> None:
+        if self.task.env is None:
+            raise UsageError(
+                f"{self.name} trains online, and needs a task with an environment. Add one, such as -c point-u, "
+                "or name your own with --task.env."
+            )
+        simulator = self.simulator
+        assert isinstance(simulator, GoalSimulator)
+        layout = self._layout = simulator.layout
+        if self.built:
+            self.check_simulator("The checkpoint", self.shapes.state_size, self.shapes.action_size)
+            return
+        sizes = simulator.state_size, len(simulator.action_low)
+        self.build(Shapes(*sizes, layout.goal_columns, layout.goal_reach, layout.prepend_goal))
+        self.agent.scaler.bound_actions(simulator.action_low, simulator.action_high)
+        self.provenance = {"source": "online", "fingerprint": None}
+
+    def _owners(self) -> dict[str, list[nn.Module]]:
+        """The modules that each level's update trains."""
+        agent = self.agent
+        owners: dict[str, list[nn.Module]] = {"low": [agent.low, agent.encoder, agent.space]}
+        return owners | ({"high": [agent.high, agent.selector]} if agent.high and agent.selector else {})
+
+    def configure_optimizers(self) -> list[torch.optim.Optimizer]:
+        return [self.adam(nn.ModuleList(modules).parameters()) for modules in self._owners().values()]
+
+    def make_updates(self, engine: Engine) -> list[Update]:
+        agent, size = self.agent, self.size
+        experience = self.experience = Experience(agent, self.task, self._layout, size.envs, size.replay)
+        if self._stored_experience is not None:
+            experience.load_state_dict(self._stored_experience)
+            self._stored_experience = None
+        experience.start(self.config.get("seed_everything", 0))
+        reward_scale, draws = self.reward_scale, self.relabel_draws if self.relabel else None
+
+        def low() -> Losses:
+            steps = low_transitions(agent, experience.steps.sample(size.batch), reward_scale)
+            return {**agent.critic_losses("low", steps), **agent.low_losses(steps, steps.goal)}
+
+        def high() -> Losses:
+            assert agent.high is not None
+            rows = experience.segments.sample(size.batch)
+            subgoal = rows["subgoal"] if draws is None else relabel(agent, rows, draws)
+            segments = task_transitions(rows, subgoal, reward_scale, agent.high.spec.discount)
+            return {**agent.critic_losses("high", segments), **agent.high_losses(segments)}
+
+        parts = zip((low, high), self.trainer.optimizers, self._owners().values(), strict=False)
+        return [Update(losses, optimizer, owners, size.target_rate, engine) for losses, optimizer, owners in parts]
+
+    def advance(self) -> None:
+        size, selector, before = self.size, self.agent.selector, self.steps_done
+        self.experience.step(random=before < size.warmup)
+        self.steps_done += size.envs
+        self.set_rates(self.progress())
+        for _ in self._due("low", before, 1):
+            self.updates[0]()
+        if selector is None or not len(self.experience.segments):
+            return
+        if selector.observes and self.steps_done // selector.observe_every > before // selector.observe_every:
+            selector.observe(self.experience.episodes(), self.agent.tools)
+        for _ in self._due("high", before, self.agent.interval):
+            self.updates[1]()
+            selector.after_step()
+
+    def _due(self, level: str, before: int, interval: int) -> range:
+        """The updates that the latest steps have earned, however many environments took them."""
+
+        def earned(steps: int) -> int:
+            return int(max(0, steps - self.size.warmup) * self.size.updates_per_step / interval)
+
+        due = range(earned(before), earned(self.steps_done))
+        self.updates_done[level] += len(due)
+        return due
+
+    def gathered(self) -> dict[str, float]:
+        counts = {f"online/{level}_updates": float(count) for level, count in self.updates_done.items()}
+        return self.experience.statistics() | counts
+
+    def interim(self) -> dict[str, float]:
+        self._draw_subgoals()
+        return {}
+
+    def _draw_subgoals(self) -> None:
+        selector, experience = self.agent.selector, self.experience
+        boards = [logger.experiment for logger in self.trainer.loggers if isinstance(logger, TensorBoardLogger)]
+        if selector is None or not boards or self.agent.spec.goal_size < 2:
+            return
+        from lit_hrl.online.picture import subgoal_picture  # matplotlib is slow to import
+
+        generated, reached = experience.aimed_and_reached(experience.segments.newest(PICTURED_SEGMENTS))
+        walls = getattr(experience.envs[0].unwrapped, "wall_rectangles", np.zeros((0, 4)))
+        figure = subgoal_picture(generated, reached, selector.landmarks(), walls)
+        boards[0].add_figure("online/subgoals", figure, self.steps_done)
+
+    def on_train_end(self) -> None:
+        super().on_train_end()
+        self._draw_subgoals()
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        super().on_save_checkpoint(checkpoint)
+        checkpoint[KEY] |= {"experience": self.experience.state_dict(), "updates": dict(self.updates_done)}
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        super().on_load_checkpoint(checkpoint)
+        self._stored_experience, self.updates_done = checkpoint[KEY]["experience"], checkpoint[KEY]["updates"]

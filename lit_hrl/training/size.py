@@ -1,0 +1,52 @@
+"""How large a run is."""
+
+from dataclasses import dataclass, fields
+
+from lit_hrl.errors import UsageError
+
+
+@dataclass
+class Size:
+    """Network sizes, learning rates and the online schedule. The size presets hold the values.
+
+    Args:
+        name: The size's name in results.
+        width: Units in each hidden layer.
+        depth: Hidden layers in each network.
+        batch: Rows in each update.
+        rate: Adam's learning rate for everything but the critics.
+        critic_rate: The same for the critics. By default, equal to `rate`.
+        target_rate: How far target networks move toward their sources in each update.
+        decay: The last share of training, or of each stage, over which the rates fall to zero.
+        envs: Online, the environments that step together. The number of updates does not depend on it.
+        updates_per_step: Online, low-level updates per environment step, and high-level updates per subgoal.
+        warmup: Online, the steps of random actions before the first update.
+        replay: Online, the decisions that each level's replay holds.
+    """
+
+    name: str
+    width: int
+    depth: int
+    batch: int
+    rate: float
+    target_rate: float
+    critic_rate: float | None = None
+    decay: float = 0.0
+    envs: int = 16
+    updates_per_step: float = 1.0
+    warmup: int = 5000
+    replay: int = 200_000
+
+    def __post_init__(self) -> None:
+        for option in fields(self)[1:]:
+            value, may_be_zero = getattr(self, option.name), option.name in ("decay", "warmup")
+            if value is not None and not (value >= 0 if may_be_zero else value > 0):
+                raise UsageError(f"--size.{option.name} is {value}. Give a positive number.")
+        if max(self.target_rate, self.decay) > 1:
+            raise UsageError("--size.target_rate and --size.decay are shares. Keep them at most 1.")
+        if self.replay < self.envs:
+            raise UsageError("--size.replay must hold a step of every environment. Raise it, or lower --size.envs.")
+
+    def rate_factor(self, progress: float) -> float:
+        """The share of the learning rate that is left at a progress from 0 to 1."""
+        return min(1.0, max(0.0, 1 - progress) / self.decay) if self.decay else 1.0

@@ -1,0 +1,1 @@
+"""What networks see of states and goals."""

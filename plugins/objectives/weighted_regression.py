@@ -1,0 +1,30 @@
+"""Advantage-weighted regression. Equation numbers are the ESD paper's."""
+
+import math
+
+from lit_hrl import Lesson, Losses, Objective
+
+
+class WeightedRegression(Objective):
+    """The head imitates each choice in proportion to exp(β A).
+
+    Args:
+        temperature: β. The higher, the more only the best choices count.
+        max_weight: The cap on a weight.
+        normalize: Divide the weights by their mean over the batch.
+    """
+
+    regimes = ("offline",)
+    needs = ("advantage",)
+
+    def __init__(self, temperature: float = 3.0, max_weight: float = 100.0, normalize: bool = False) -> None:
+        super().__init__()
+        self.temperature, self.max_weight, self.normalize = temperature, max_weight, normalize
+
+    def losses(self, lesson: Lesson) -> Losses:
+        """E[exp(β A) loss]: Eq. 22 and 23 with a diffusion head, Eq. 6 with a Gaussian one."""
+        advantage = lesson.advantage()
+        log_weight = (self.temperature * advantage).clamp(max=math.log(self.max_weight))
+        weight = log_weight.exp()
+        used = len(weight) * log_weight.softmax(0) if self.normalize else weight
+        return {"loss": (used * lesson.head_loss()).mean(), "advantage": advantage.mean(), "weight": weight.mean()}

@@ -1,0 +1,1 @@
+"""Subgoal spaces."""

@@ -1,0 +1,32 @@
+"""HIRO's relative subgoals (Nachum et al., 2018)."""
+
+import torch
+from torch import Tensor
+
+from lit_hrl import Encoder, Space, Spec
+
+
+class OffsetSpace(Space):
+    """A subgoal is an offset in goal coordinates, where ±1 is the task's subgoal range.
+
+    The low level does not see where it is in those coordinates, so what it learns holds everywhere.
+    """
+
+    regimes = ("online",)
+    bounded = True
+    visible: Tensor
+
+    def __init__(self, spec: Spec, encoder: Encoder) -> None:
+        super().__init__(spec, encoder)
+        visible = torch.ones(spec.state_size)
+        visible[list(spec.goal_columns)] = 0
+        self.register_buffer("visible", visible)
+
+    def encode(self, state: Tensor, target: Tensor) -> Tensor:
+        return (target - self.spec.achieved(state)) / self.spec.subgoal_range
+
+    def decode(self, state: Tensor, subgoal: Tensor) -> Tensor:
+        return self.spec.achieved(state) + subgoal * self.spec.subgoal_range
+
+    def condition(self, state: Tensor, subgoal: Tensor) -> Tensor:
+        return super().condition(state * self.visible, subgoal * self.spec.subgoal_range)
