@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from jsonargparse import ArgumentParser
 
 from lit_hrl.config.registry import Registry
-from lit_hrl.config.tree import Tree, expand, map_plugins
+from lit_hrl.config.tree import SLOTS, Tree, expand, map_plugins
 from lit_hrl.data.source import Data
 from lit_hrl.errors import UsageError, did_you_mean
 from lit_hrl.evaluation import Evaluation
@@ -62,4 +62,18 @@ def short_errors(parser: ArgumentParser) -> Iterator[None]:
 
 
 def _explain(message: str, parser: ArgumentParser) -> str:
-    return message
+    """jsonargparse nests a paragraph for each level of options. Keep the path to the option and the innermost cause."""
+    path = re.findall(r"(?:Parser key \"|Group ')([\w.]+)", message)
+    unknown = re.search(r"Option '(.+?)' is not accepted|does not accept option '(.+?)'", message)
+    classes = re.findall(r"class_path[= ]'[\w.]+\.(\w+)'", message.partition("Given value type")[0])
+    slot = next((slot for slot in SLOTS if f"{'.'.join(path)}.".startswith(f"{slot}.")), None)
+    cure = f"See `lit-hrl fit --{slot}.help {classes[-1]}`." if slot and classes else "See `lit-hrl fit --help`."
+    if unknown:
+        option = ".".join([*path, unknown[1] or unknown[2]])
+        known = [f"--{name}" for name in (*parser.get_defaults().keys(), *SLOTS, "ckpt_path", "plugin")]
+        return f"Unknown option --{option}.{'' if slot else did_you_mean(f'--{option}', known)} {cure}"
+    lines = [line.strip(" -") for line in message.partition("Given value type")[0].splitlines()]
+    causes = [line for line in lines if line and not line.endswith((":", "<class 'NoneType'>"))]
+    cause = (causes or [message])[-1].rpartition("a callable class: ")[2].partition(". Got value: Namespace")[0]
+    cause = re.sub(r"<class '(?:[\w.]+\.)?(\w+)'>|typing\.", lambda match: match[1] or "", cause).rstrip(".")
+    return f"{'--' + '.'.join(path) if path else 'An option'} is wrong. {cause[:300]}. {cure}"
