@@ -41,6 +41,19 @@ def gelu(x: Tensor) -> Tensor:
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {"gelu": gelu, "relu": torch.relu}
 
 
+def narrow_product(x: Tensor, weight: Tensor) -> Tensor:
+    """x @ weight for one or two outputs. Compiled, it is a sum, which fuses with the layer before it."""
+    if torch.compiler.is_compiling():
+        return torch.stack([(x * column[:, None]).sum(-1) for column in weight.unbind(-1)], -1)
+    return x @ weight
+
+
+def split_product(x: Tensor, weight: Tensor, dtype: torch.dtype) -> Tensor:
+    """x @ weight at the speed of a 16-bit `dtype`, with x entering twice: a coarse part, and the remainder."""
+    coarse = (x.detach().view(torch.int32) & -65536).view(torch.float32)  # the compiler would elide a cast and back
+    return torch.cat([coarse, x - coarse], -1).to(dtype) @ torch.cat([weight, weight], -2).to(dtype)
+
+
 class Layer(nn.Module):
     """The weights of one layer, with a leading axis for the members of an ensemble."""
 
@@ -56,8 +69,9 @@ class Layer(nn.Module):
 class MLP(nn.Module):
     """One multilayer perceptron, or several that run as one batched product.
 
-    Under mixed precision only the hidden-to-hidden products are rounded. The first and last layers stay in fp32,
-    because bf16 can tell neither nearby positions nor -200 from -200.5.
+    Under mixed precision the matrix products are rounded to 16 bits, but for two places where that would show. bf16
+    cannot tell nearby positions apart, so the input keeps twice the digits. Nor can it tell -200 from -200.5, so an
+    output of one or two numbers, as every value is, is computed in fp32.
 
     Args:
         inputs: The input's size.
@@ -109,11 +123,19 @@ class MLP(nn.Module):
             parameter = parameter[:1] if first else parameter
             return parameter.detach() if frozen else parameter
 
-        leading, dtype, last = x.shape[:-1], x.dtype, len(self.layers) - 1
+        leading, last = x.shape[:-1], len(self.layers) - 1
         x = x.reshape(1, -1, x.shape[-1])
         for index, layer in enumerate(self.layers):
-            product = hidden_dtype if 0 < index < last else dtype
-            y = x.to(product) @ use(layer.weight).to(product) + use(layer.bias)
+            weight = use(layer.weight)
+            if weight.shape[-1] <= 2:
+                y = narrow_product(x, weight)
+            elif hidden_dtype == x.dtype:
+                y = x @ weight
+            elif index == 0:
+                y = split_product(x, weight, hidden_dtype)
+            else:
+                y = x.to(hidden_dtype) @ weight.to(hidden_dtype)
+            y = y + use(layer.bias)
             if index < last:
                 y = self.activation(y)
             if layer.gain is not None:

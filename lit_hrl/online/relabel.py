@@ -20,9 +20,14 @@ def relabel(agent: Agent, segments: dict[str, Tensor], draws: int) -> Tensor:
     nearby = reached + SPREAD * torch.randn(draws, *reached.shape, device=reached.device)
     candidates = space.project(torch.cat([segments["subgoal"][None], reached[None], nearby]))  # [C, B, subgoal]
 
-    states = segments["states"].expand(len(candidates), -1, -1, -1)  # [C, B, k, state]
-    subgoals = space.advance(candidates[:, :, None], start[:, None], states).expand(*states.shape[:-1], -1)
-    actions = low.head.sample(low.spec.condition(states, subgoals), deterministic=True)
-    taken = torch.arange(states.shape[2], device=start.device) < segments["length"][:, None]
-    error = (((actions - segments["actions"]) ** 2).sum(-1) * taken).sum(-1)
-    return candidates.take_along_dim(error.argmin(0)[None, :, None], 0)[0]
+    states = segments["states"]  # [B, k, state]
+    taken = torch.arange(states.shape[1], device=start.device) < segments["length"][:, None]
+
+    def error(candidate: Tensor) -> Tensor:
+        subgoals = space.advance(candidate[:, None], start[:, None], states).expand(*states.shape[:-1], -1)
+        actions = low.head.sample(low.spec.condition(states, subgoals), deterministic=True)
+        return (((actions - segments["actions"]) ** 2).sum(-1) * taken).sum(-1)
+
+    # One candidate at a time, so that the activations stay in the processor's cache.
+    best = torch.stack([error(candidate) for candidate in candidates]).argmin(0)
+    return candidates.take_along_dim(best[None, :, None], 0)[0]

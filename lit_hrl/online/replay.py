@@ -19,7 +19,8 @@ class Replay:
     def __init__(self, capacity: int, shapes: dict[str, tuple[int, ...]], device: torch.device) -> None:
         self.shapes, self._widths = shapes, [math.prod(shape) for shape in shapes.values()]
         self._rows = torch.empty(capacity, sum(self._widths), device=device)
-        self._size = torch.zeros((), dtype=torch.long, device=device)  # a tensor, so growth needs no recompiling
+        self._rows[0] = 0  # what sampling returns before the first write
+        self._size = torch.ones((), dtype=torch.long, device=device)  # a tensor, so growth needs no recompiling
         self._written = 0
 
     def __len__(self) -> int:
@@ -38,7 +39,7 @@ class Replay:
         if fitting < len(rows):
             self._rows[: len(rows) - fitting] = rows[fitting:]
         self._written += len(rows)
-        self._size.fill_(len(self))
+        self._size.fill_(max(1, len(self)))
 
     def sample(self, count: int) -> dict[str, Tensor]:
         return self._unpack(self._rows[torch.randint(2**31 - 1, (count,), device=self._size.device) % self._size])

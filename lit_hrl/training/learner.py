@@ -11,7 +11,6 @@ from typing import Any, ClassVar
 import lightning
 import torch
 from lightning.pytorch.callbacks import Timer
-from torch import nn
 
 from lit_hrl.agent import Agent, LevelRecipe
 from lit_hrl.errors import UsageError
@@ -29,6 +28,7 @@ from lit_hrl.training.clock import Clock
 from lit_hrl.training.precision import AUTOCAST
 from lit_hrl.training.size import Size
 from lit_hrl.training.update import Engine, Update
+from lit_hrl.transitions import Losses
 
 ROUND = 20
 """Steps in one Lightning batch. Lightning's loop costs too much to pay for each small update."""
@@ -96,7 +96,6 @@ class Learner(lightning.LightningModule, ABC):
         self.score: dict[str, Any] | None = None
         """The latest evaluation."""
         self._random_state: dict[str, Any] | None = None
-        self._rate_factor = math.nan
         self._round_start = 0
 
     # What a regime provides
@@ -106,7 +105,8 @@ class Learner(lightning.LightningModule, ABC):
         """Get data and agent ready for training, and refuse what does not fit."""
 
     @abstractmethod
-    def make_updates(self, engine: Engine) -> list[Update]: ...
+    def make_losses(self) -> list[Callable[[], Losses]]:
+        """For each kind of update, a function that draws a batch and returns its losses."""
 
     @abstractmethod
     def advance(self) -> None:
@@ -174,13 +174,6 @@ class Learner(lightning.LightningModule, ABC):
                 f"{wanted[0]} and {wanted[1]}. Choose the task it belongs to."
             )
 
-    def adam(self, parameters: Iterable[nn.Parameter]) -> torch.optim.Optimizer:
-        critics = nn.ModuleList(level.critic for level in self.agent.levels().values() if level.critic)
-        of_critics = set(critics.parameters())
-        trained = [parameter for parameter in parameters if parameter.requires_grad]
-        groups = [{"params": [p for p in trained if (p in of_critics) == critic]} for critic in (False, True)]
-        return torch.optim.Adam(groups, fused=True)
-
     # The budget
 
     def progress(self) -> float:
@@ -196,15 +189,6 @@ class Learner(lightning.LightningModule, ABC):
         """Whether the latest round reached a multiple of `every` steps."""
         return bool(every and self.steps_done // every > self._round_start // every)
 
-    def set_rates(self, progress: float) -> None:
-        factor = self.size.rate_factor(progress)
-        if factor != self._rate_factor:
-            self._rate_factor = factor
-            rates = self.size.rate, self.size.critic_rate or self.size.rate
-            for optimizer in self.trainer.optimizers:
-                for group, rate in zip(optimizer.param_groups, rates, strict=True):
-                    group["lr"].fill_(rate * factor)
-
     # Lightning's hooks
 
     def train_dataloader(self) -> Iterable[int]:
@@ -213,20 +197,18 @@ class Learner(lightning.LightningModule, ABC):
     def test_dataloader(self) -> Iterable[int]:
         return [0]
 
-    def on_train_start(self) -> None:
-        trainer = self.trainer
-        for optimizer in trainer.optimizers:
-            for group in optimizer.param_groups:
-                # A CUDA graph needs the rate in a tensor. Set here, since a checkpoint may be from another device.
-                group.update(lr=torch.zeros((), device=self.device), capturable=self.device.type == "cuda")
+    def configure_optimizers(self) -> list[torch.optim.Optimizer]:
         if self._compile:
             torch.compiler.reset()  # earlier runs in this process count toward the compiler's limits
-        scaler = getattr(trainer.precision_plugin, "scaler", None)
-        self.updates = self.make_updates(
-            Engine(self.device, AUTOCAST[trainer.precision], scaler, self._compile, self.clock)
-        )
+        autocast, scaler = AUTOCAST[self.trainer.precision], getattr(self.trainer.precision_plugin, "scaler", None)
+        engine = Engine(self.agent, self.size, self.device, autocast, scaler, self._compile, self.clock)
+        self.updates = [Update(losses, engine) for losses in self.make_losses()]
+        return [update.optimizer for update in self.updates]
+
+    def on_train_start(self) -> None:
+        trainer = self.trainer
         self._timer = next((c for c in trainer.callbacks if isinstance(c, Timer)), None)  # type: ignore[attr-defined]
-        self._rate_factor, self._logged = math.nan, (self.steps_done, self.clock.seconds)
+        self._logged = self.steps_done, self.clock.seconds
         if self._random_state is not None:
             set_random_state(self._random_state, self.device)
             self._random_state = None

@@ -1,6 +1,6 @@
 """Training from a dataset."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,6 @@ from lit_hrl.errors import UsageError
 from lit_hrl.randomness import seeded
 from lit_hrl.runs.checkpoint import KEY
 from lit_hrl.training.learner import Learner, Shapes
-from lit_hrl.training.update import Engine, Update
 from lit_hrl.transitions import Losses, Transitions
 
 STORED_STATES = 4096
@@ -132,31 +131,21 @@ class Offline(Learner):
                 "Point --data.source at the original, or start a new run."
             )
 
-    def configure_optimizers(self) -> torch.optim.Optimizer:
-        return self.adam(self.agent.parameters())
-
-    def make_updates(self, engine: Engine) -> list[Update]:
-        agent, sampler, size = self.agent, self.samplers["training"].to(self.device), self.size
-
-        def update(values: bool, policies: bool) -> Update:
-            return Update(
-                lambda: offline_losses(agent, sampler(size.batch), values, policies),
-                self.trainer.optimizers[0],
-                [agent],
-                size.target_rate,
-                engine,
-            )
-
-        return [update(True, False), update(False, True)] if self.value_stage else [update(True, True)]
+    def make_losses(self) -> list[Callable[[], Losses]]:
+        agent, sampler, size = self.agent, self.samplers["training"].to(self.device), self.size.batch
+        if not self.value_stage:
+            return [lambda: offline_losses(agent, sampler(size))]
+        return [
+            lambda: offline_losses(agent, sampler(size), policies=False),
+            lambda: offline_losses(agent, sampler(size), values=False),
+        ]
 
     def advance(self) -> None:
         progress, boundary = self.progress(), self.value_stage
         if progress < boundary:
-            self.set_rates(progress / boundary)
-            self.updates[0]()
+            self.updates[0](self.size.rate_factor(progress / boundary))
         else:
-            self.set_rates((progress - boundary) / (1 - boundary))
-            self.updates[-1]()
+            self.updates[-1](self.size.rate_factor((progress - boundary) / (1 - boundary)))
             if self.agent.selector is not None:
                 self.agent.selector.after_step()
         self.steps_done += 1

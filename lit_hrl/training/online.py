@@ -1,11 +1,11 @@
 """Training from the agent's own experience."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import torch
 from lightning.pytorch.loggers import TensorBoardLogger
-from torch import Tensor, nn
+from torch import Tensor
 
 from lit_hrl.agent import Agent
 from lit_hrl.errors import UsageError
@@ -14,7 +14,6 @@ from lit_hrl.online.relabel import relabel
 from lit_hrl.runs.checkpoint import KEY
 from lit_hrl.tasks.goal_env import GoalSimulator
 from lit_hrl.training.learner import Learner, Shapes
-from lit_hrl.training.update import Engine, Update
 from lit_hrl.transitions import Losses, Transitions
 
 PICTURED_SEGMENTS = 800
@@ -70,16 +69,7 @@ class Online(Learner):
         self.agent.scaler.bound_actions(simulator.action_low, simulator.action_high)
         self.provenance = {"source": "online", "fingerprint": None}
 
-    def _owners(self) -> dict[str, list[nn.Module]]:
-        """The modules that each level's update trains."""
-        agent = self.agent
-        owners: dict[str, list[nn.Module]] = {"low": [agent.low, agent.encoder, agent.space]}
-        return owners | ({"high": [agent.high, agent.selector]} if agent.high and agent.selector else {})
-
-    def configure_optimizers(self) -> list[torch.optim.Optimizer]:
-        return [self.adam(nn.ModuleList(modules).parameters()) for modules in self._owners().values()]
-
-    def make_updates(self, engine: Engine) -> list[Update]:
+    def make_losses(self) -> list[Callable[[], Losses]]:
         agent, size = self.agent, self.size
         experience = self.experience = Experience(agent, self.task, self._layout, size.envs, size.replay)
         if self._stored_experience is not None:
@@ -99,22 +89,21 @@ class Online(Learner):
             segments = task_transitions(rows, subgoal, reward_scale, agent.high.spec.discount)
             return {**agent.critic_losses("high", segments), **agent.high_losses(segments)}
 
-        parts = zip((low, high), self.trainer.optimizers, self._owners().values(), strict=False)
-        return [Update(losses, optimizer, owners, size.target_rate, engine) for losses, optimizer, owners in parts]
+        return [low] if agent.high is None else [low, high]
 
     def advance(self) -> None:
         size, selector, before = self.size, self.agent.selector, self.steps_done
         self.experience.step(random=before < size.warmup)
         self.steps_done += size.envs
-        self.set_rates(self.progress())
+        rate_factor = size.rate_factor(self.progress())
         for _ in self._due("low", before, 1):
-            self.updates[0]()
+            self.updates[0](rate_factor)
         if selector is None or not len(self.experience.segments):
             return
         if selector.observes and self.steps_done // selector.observe_every > before // selector.observe_every:
             selector.observe(self.experience.episodes(), self.agent.tools)
         for _ in self._due("high", before, self.agent.interval):
-            self.updates[1]()
+            self.updates[1](rate_factor)
             selector.after_step()
 
     def _due(self, level: str, before: int, interval: int) -> range:

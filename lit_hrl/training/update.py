@@ -7,73 +7,91 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lit_hrl.errors import first_line, notice
+from lit_hrl.agent import Agent
+from lit_hrl.errors import UsageError, notice
 from lit_hrl.networks import Target
+from lit_hrl.randomness import seeded
 from lit_hrl.training.clock import Clock
+from lit_hrl.training.adam import FlatAdam, flatten
+from lit_hrl.training.program import NotCompilable, Program
+from lit_hrl.training.size import Size
 from lit_hrl.transitions import Losses
-
-WARM_CALLS = 3
-"""Updates before a CUDA graph is captured, by which time all memory and optimiser state exist."""
-GUARD_EVERY = 256
-"""A graph cannot see Python state change, so one update in this many runs through the compiler's checks."""
 
 
 @dataclass
 class Engine:
     """How updates are run. All of a run's updates share one."""
 
+    agent: Agent
+    size: Size
     device: torch.device
     autocast: torch.dtype | None
     grad_scaler: Any
     compile: bool
     clock: Clock
+    warned: bool = False
 
 
 class Update:
-    """Draws a batch, minimises its losses by one step, moves the targets, and keeps running totals.
+    """Draws a batch, minimises its losses by one Adam step, moves the targets, and keeps running totals.
 
+    It trains whichever of the agent's parameters its losses reach, and moves the `Target` networks that follow them.
     Nothing here reads a number back from the device until `means` is called.
 
     Args:
         losses: Draws a batch and returns its losses.
-        optimizer: Its parameters are the ones that move.
-        owners: The modules whose `Target` networks follow after each step.
-        target_rate: How far they move.
         engine: How to run.
     """
 
-    def __init__(
-        self,
-        losses: Callable[[], Losses],
-        optimizer: torch.optim.Optimizer,
-        owners: list[nn.Module],
-        target_rate: float,
-        engine: Engine,
-    ) -> None:
-        self._losses, self._optimizer, self._target_rate, self._engine = losses, optimizer, target_rate, engine
-        targets = [module for module in nn.ModuleList(owners).modules() if isinstance(module, Target)]
-        pairs = [pair for target in targets for pair in target.pairs()]
-        self._slow, self._fast = [slow.data for slow, _ in pairs], [fast.data for _, fast in pairs]
-        self._compiled = torch.compile(self._forward, fullgraph=True, dynamic=False) if engine.compile else None
-        self._graphable = engine.device.type == "cuda" and engine.grad_scaler is None
-        self._stream = torch.cuda.Stream(engine.device) if self._graphable else None
+    def __init__(self, losses: Callable[[], Losses], engine: Engine) -> None:
+        self._losses, self._engine = losses, engine
+        agent, size, device = engine.agent, engine.size, engine.device
+        self._names, reached = self._rehearse()
+        critics = set(nn.ModuleList(level.critic for level in agent.levels().values() if level.critic).parameters())
+        groups = [
+            ([parameter for parameter in reached if parameter not in critics], size.rate),
+            ([parameter for parameter in reached if parameter in critics], size.critic_rate or size.rate),
+        ]
+        self.optimizer = FlatAdam([group for group in groups if group[0]], device)
+        trained = set(reached)
+        targets = [module for module in agent.modules() if isinstance(module, Target)]
+        self._pairs = [(slow, fast) for target in targets for slow, fast in target.pairs() if fast in trained]
+
+        self.program = Program(self._gradient, device) if engine.compile else None
         self.graph: torch.cuda.CUDAGraph | None = None
         self._calls = self._unread = 0
-        self._names: list[str] = []
-        self._totals = torch.zeros(0)
+        self._totals = torch.zeros(len(self._names), device=device)
 
-    @property
-    def compiled(self) -> bool:
-        return self._compiled is not None
+    def _rehearse(self) -> tuple[list[str], list[nn.Parameter]]:
+        """The losses' names and the parameters they reach, from a trial that leaves no trace."""
+        agent = self._engine.agent
+        buffers = {name: buffer.clone() for name, buffer in agent.named_buffers()}
+        with seeded(0, self._engine.device):
+            losses = self._losses()
+        for name, loss in losses.items():
+            if not isinstance(loss, Tensor) or loss.ndim != 0:
+                raise UsageError(f"The loss {name} is not a scalar tensor. Take its mean over the batch.")
+        parameters = [parameter for parameter in agent.parameters() if parameter.requires_grad]
+        gradients = torch.autograd.grad(_total(losses), parameters, allow_unused=True)
+        with torch.no_grad():
+            for name, buffer in agent.named_buffers():
+                buffer.copy_(buffers[name])
+        return list(losses), [p for p, gradient in zip(parameters, gradients, strict=True) if gradient is not None]
 
-    def __call__(self) -> None:
-        if self.graph is not None and self._calls % GUARD_EVERY:
-            self.graph.replay()
-        elif self._calls == 0:
+    def __call__(self, rate_factor: float = 1.0) -> None:
+        if self._calls == 0:
             with self._engine.clock.paused():  # the first call compiles
-                self._launch()
+                self._start()
+                self.optimizer.scale_rates(rate_factor)
+                self._step(self._checked_gradient)
         else:
-            self._launch()
+            self.optimizer.scale_rates(rate_factor)
+            if self.program is None or self.program.check_due(self._calls):
+                self._step(self._checked_gradient)
+            elif self._engine.device.type == "cuda":
+                self._replay(self.program)
+            else:
+                self._step(self.program.direct)
         self._calls += 1
         self._unread += 1
 
@@ -87,71 +105,46 @@ class Update:
             self._unread = 0
         return means
 
-    def _launch(self) -> None:
-        if self._stream is None:
-            self._step()
-            return
-        # A graph is captured on a side stream, and autograd must have met the same one before.
-        main = torch.cuda.current_stream(self._engine.device)
-        self._stream.wait_stream(main)
-        with torch.cuda.stream(self._stream):
-            self._step()
-        main.wait_stream(self._stream)
-        if self._calls == WARM_CALLS and self.compiled:
-            graph = torch.cuda.CUDAGraph()
-            with self._engine.clock.paused(), torch.cuda.graph(graph, stream=self._stream):
-                self._step()
-            self.graph = graph
+    def _start(self) -> None:
+        self.optimizer.bind()
+        self._slow, self._fast = ([pair[side].data for pair in self._pairs] for side in (0, 1))
 
-    def _step(self) -> None:
-        names, values = self._gradients()
-        if scaler := self._engine.grad_scaler:
-            scaler.step(self._optimizer)
-            scaler.update()
-        else:
-            self._optimizer.step()
-        if self._slow:
-            torch._foreach_lerp_(self._slow, self._fast, self._target_rate)
-        if not self._names:
-            self._names, self._totals = names, torch.zeros_like(values)
-        self._totals += values
+    def _replay(self, program: Program) -> None:
+        if self.graph is None:
+            self.graph = torch.cuda.CUDAGraph()
+            with self._engine.clock.paused(), torch.cuda.graph(self.graph):
+                self._step(program.direct)
+        self.graph.replay()
 
-    def _gradients(self) -> tuple[list[str], Tensor]:
-        if self._compiled is not None:
+    def _step(self, gradient_and_losses: Callable[[], tuple[Tensor, Tensor]]) -> None:
+        gradient, losses = gradient_and_losses()
+        self.optimizer.apply(gradient, self._engine.grad_scaler)
+        if self._pairs:
+            torch._foreach_lerp_(self._slow, self._fast, self._engine.size.target_rate)
+        self._totals += losses
+
+    def _checked_gradient(self) -> tuple[Tensor, Tensor]:
+        engine = self._engine
+        scale = [engine.grad_scaler.scale(torch.ones((), device=engine.device))] if engine.grad_scaler else []
+        if self.program is not None:
             try:
-                with torch.compiler.set_stance("fail_on_recompile" if self._calls else "default"):
-                    return self._backward(self._compiled)
-            except Exception as error:
-                self._compiled, self.graph, reason = None, None, _why_not_compiled(error)
-            result = self._backward(self._forward)  # a fault in the losses themselves is raised again here
-            if self._engine.compile:
-                notice(f"Training without compilation, which is slower: {reason}")
-            self._engine.compile = False
-            return result
-        return self._backward(self._forward)
+                return self.program.checked(*scale)
+            except NotCompilable as reason:
+                self.program = self.graph = None
+                if not engine.warned:
+                    notice(f"Training without compilation, which is slower: {reason}")
+                engine.warned = True
+        return self._gradient(*scale)
 
-    def _backward(self, forward: Callable[[], tuple[Tensor, list[str], Tensor]]) -> tuple[list[str], Tensor]:
-        self._optimizer.zero_grad()
-        loss, names, values = forward()
-        scaler = self._engine.grad_scaler
-        (scaler.scale(loss) if scaler else loss).backward()
-        return names, values
-
-    def _forward(self) -> tuple[Tensor, list[str], Tensor]:
-        # Autocast begins inside the compiled code, or it would round the fp32 layers' backward pass as well.
+    def _gradient(self, scale: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        # Autocast ends before the backward pass, which would otherwise round the fp32 layers' gradients.
         dtype = self._engine.autocast
         with torch.autocast(self._engine.device.type, dtype, enabled=dtype is not None, cache_enabled=False):
             losses = self._losses()
-        loss = torch.stack([value.float() for value in losses.values() if value.requires_grad]).sum()
-        return loss, list(losses), torch.stack([value.detach().float() for value in losses.values()])
+        total = _total(losses) if scale is None else scale * _total(losses)
+        gradient = flatten(torch.autograd.grad(total, self.optimizer.parameters, materialize_grads=True))
+        return gradient, torch.stack([losses[name].detach().float() for name in self._names])
 
 
-def _why_not_compiled(error: Exception) -> str:
-    """One line: the cause, and where it is if the compiler says."""
-    if "InvalidCxxCompiler" in str(error) or "Failed to find C compiler" in str(error):
-        return "no working C++ compiler was found. Install one, such as g++."
-    if "fail_on_recompile" in str(error):
-        return "a part's Python state changes between updates. Keep such state in a tensor buffer."
-    frames = getattr(error, "real_stack", None) or []
-    place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-    return first_line(error) + place
+def _total(losses: Losses) -> Tensor:
+    return torch.stack([loss.float() for loss in losses.values() if loss.requires_grad]).sum()
