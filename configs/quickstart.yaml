@@ -1,6 +1,8 @@
 # ESD on the medium point maze, on data collected here, in a few minutes.
 presets: [esd, pointmaze-medium-navigate, laptop]
 data: {source: collect}
+trainer: {max_steps: 18_000}
+evaluation: {every_steps: 6000}
 # Departures from the paper, which let small networks learn in few updates:
 model:
   name: esd-quickstart

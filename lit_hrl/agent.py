@@ -209,6 +209,5 @@ class Agent(nn.Module):
 
 def _where(mask: Tensor, chosen: Memory, others: Memory) -> Memory:
     return {
-        name: torch.where(mask.reshape(-1, *[1] * (rows.ndim - 1)), rows, others[name])
-        for name, rows in chosen.items()
+        name: torch.where(mask.reshape(-1, *[1] * (rows.ndim - 1)), rows, others[name]) for name, rows in chosen.items()
     }

@@ -87,8 +87,7 @@ def _validate(cli: CLI, *_: Any) -> None:
     learner.prepare()
     if "held_out" not in learner.samplers:
         raise UsageError(
-            "There are no held-out episodes. Put a NAME-val.npz beside the data, or train with a larger "
-            "--data.holdout."
+            "There are no held-out episodes. Put a NAME-val.npz beside the data, or train with a larger --data.holdout."
         )
     cli.make_trainer(Path(), logs=False, validates=True).validate(learner, verbose=False)
     for name, value in learner.held_out_losses.items():

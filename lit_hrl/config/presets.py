@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+import lit_hrl_configs
 import yaml
 
-import lit_hrl_configs
 from lit_hrl.config.tree import Tree, merge, normalize
 from lit_hrl.errors import UsageError, did_you_mean
 
@@ -25,7 +25,9 @@ def locate(name: str, beside: Path = Path()) -> Path:
         return presets[name]
     if path.is_file():
         return path
-    raise UsageError(f"There is no preset or file {name}.{did_you_mean(name, presets)} `lit-hrl list` shows the presets.")
+    raise UsageError(
+        f"There is no preset or file {name}.{did_you_mean(name, presets)} `lit-hrl list` shows the presets."
+    )
 
 
 def read(path: Path) -> Tree:

@@ -55,9 +55,7 @@ def _parts(module: ModuleType) -> dict[str, type]:
     from lit_hrl.parts.part import Part  # not at the top: listing plugins must not wait for torch
 
     return {
-        value.__name__: value
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Part)
+        value.__name__: value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Part)
     }
 
 

@@ -96,21 +96,21 @@ class Online(Learner):
         self.experience.step(random=before < size.warmup)
         self.steps_done += size.envs
         rate_factor = size.rate_factor(self.progress())
-        for _ in self._due("low", before, 1):
+        for _ in self._due("low", before, size.updates_per_step):
             self.updates[0](rate_factor)
         if selector is None or not len(self.experience.segments):
             return
         if selector.observes and self.steps_done // selector.observe_every > before // selector.observe_every:
             selector.observe(self.experience.episodes(), self.agent.tools)
-        for _ in self._due("high", before, self.agent.interval):
+        for _ in self._due("high", before, size.updates_per_subgoal / self.agent.interval):
             self.updates[1](rate_factor)
             selector.after_step()
 
-    def _due(self, level: str, before: int, interval: int) -> range:
+    def _due(self, level: str, before: int, per_step: float) -> range:
         """The updates that the latest steps have earned, however many environments took them."""
 
         def earned(steps: int) -> int:
-            return int(max(0, steps - self.size.warmup) * self.size.updates_per_step / interval)
+            return int(max(0, steps - self.size.warmup) * per_step + 1e-6)
 
         due = range(earned(before), earned(self.steps_done))
         self.updates_done[level] += len(due)

@@ -19,7 +19,8 @@ class Size:
         target_rate: How far target networks move toward their sources in each update.
         decay: The last share of training, or of each stage, over which the rates fall to zero.
         envs: Online, the environments that step together. The number of updates does not depend on it.
-        updates_per_step: Online, low-level updates per environment step, and high-level updates per subgoal.
+        updates_per_step: Online, the low level's updates for each environment step.
+        updates_per_subgoal: Online, the high level's updates for each subgoal.
         warmup: Online, the steps of random actions before the first update.
         replay: Online, the decisions that each level's replay holds.
     """
@@ -34,6 +35,7 @@ class Size:
     decay: float = 0.0
     envs: int = 16
     updates_per_step: float = 1.0
+    updates_per_subgoal: float = 1.0
     warmup: int = 5000
     replay: int = 200_000
 

@@ -11,8 +11,8 @@ from lit_hrl.agent import Agent
 from lit_hrl.errors import UsageError, notice
 from lit_hrl.networks import Target
 from lit_hrl.randomness import seeded
-from lit_hrl.training.clock import Clock
 from lit_hrl.training.adam import FlatAdam, flatten
+from lit_hrl.training.clock import Clock
 from lit_hrl.training.program import NotCompilable, Program
 from lit_hrl.training.size import Size
 from lit_hrl.transitions import Losses

@@ -1,0 +1,96 @@
+"""How presets, files, flags and a checkpoint's settings combine."""
+
+import subprocess
+import sys
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+from helpers import assert_same_weights, cli, results, settings
+
+
+def chosen(*presets):
+    return [word for preset in presets for word in ("-c", preset)]
+
+
+def test_the_order_of_a_method_a_task_and_a_size_does_not_matter(capsys):
+    orders = permutations(["hiql", "pointmaze-giant-stitch", "laptop"])
+    first, *others = (settings(capsys, *chosen(*order)) for order in orders)
+    assert all(other == first for other in others)
+    assert (first["size"]["width"], first["task"]["discount"]) == (128, 0.995)
+    assert first["model"]["goals"]["policy_random"] == 0.5
+
+
+def test_a_method_with_a_task_is_the_published_setting(capsys):
+    offline = settings(capsys, *chosen("esd", "pointmaze-medium-navigate"))
+    assert [offline["size"][key] for key in ("width", "depth", "batch", "rate")] == [512, 3, 1024, 3e-4]
+    assert (offline["trainer"]["max_steps"], offline["data"]["source"]) == (1_000_000, "official")
+    online = settings(capsys, *chosen("hidi", "ant-u"))
+    assert [online["size"][key] for key in ("width", "batch", "rate", "updates_per_step")] == [300, 128, 1e-4, 1]
+    assert online["trainer"]["max_steps"] == 1_000_000
+
+
+def test_a_second_preset_of_a_kind_replaces_the_first(capsys):
+    both = chosen("esd-released", "laptop", "pointmaze-giant-stitch", "gcbc", "paper", "pointmaze-medium-navigate")
+    assert settings(capsys, *both) == settings(capsys, *chosen("gcbc", "pointmaze-medium-navigate"))
+
+
+def test_a_flag_wins_wherever_it_stands_and_its_last_value_counts(capsys):
+    assert settings(capsys, "--size.width=5", "--size.width", "7", "-c", "quickstart")["size"]["width"] == 7
+
+
+def test_a_new_class_drops_the_old_classs_arguments(capsys):
+    words = ["-c", "hiql", "--model.low.critic.expectile=0.6"]
+    assert settings(capsys, *words)["model"]["low"]["critic"]["expectile"] == 0.6
+    Path("mine.yaml").write_text("model: {low: {critic: {expectile: 0.6}}}")
+    critic = settings(capsys, *chosen("hiql", "mine.yaml"), "--model.low.critic=IQLCritic")["model"]["low"]["critic"]
+    assert critic == {"class_path": "IQLCritic", "expectile": 0.9}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_file_builds_on_presets_and_interpolates_however_it_was_saved(capsys, encoding, newline):
+    text = "presets: [esd]\nsize:\n  rate: 1e-2\nmodel:\n  name: é\n  selector:\n    max_steps: ${size.depth}\n"
+    Path("mine.yaml").write_text(text, encoding=encoding, newline=newline)
+    run = settings(capsys, "-c", "mine.yaml")
+    assert (run["size"]["rate"], run["model"]["name"], run["model"]["selector"]["max_steps"]) == (0.01, "é", 3)
+
+
+def test_a_runs_config_repeats_it_in_a_new_folder(trained):
+    cli("fit", "-c", trained.parents[1] / "config.yaml")
+    (folder,) = Path("runs").iterdir()
+    assert_same_weights(folder / "checkpoints/last.ckpt", trained)
+
+
+def test_a_flag_overrides_a_stored_setting_and_test_leaves_the_run_alone(trained):
+    def files():
+        return {path: path.read_bytes() for path in trained.parents[1].rglob("*") if path.is_file()}
+
+    before = files()
+    cli("test", "--evaluation.episodes=3", "--ckpt_path", trained, "--trainer.default_root_dir=again")
+    assert results("again")["episodes"] == 15
+    assert files() == before
+
+
+def test_validate_prints_the_held_out_losses(trained, capsys):
+    cli("validate", "--ckpt_path", trained)
+    losses = dict(line.split() for line in capsys.readouterr().out.splitlines())
+    assert float(losses["validation/low/loss"]) > 0
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [(["--help"], "--size.width"), (["--model.selector.help", "ElasticSelector"], "--model.selector.candidates")],
+)
+def test_help_shows_options(words, shown, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        cli("fit", *words)
+    assert shown in capsys.readouterr().out.replace(".init_args", "")
+
+
+@pytest.mark.parametrize("word", ["--help", "list"])
+def test_quick_commands_do_not_import_torch(word):
+    command = [sys.executable, "-X", "importtime", "-m", "lit_hrl", word]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "lit_hrl.cli.main" in imports and "torch" not in imports

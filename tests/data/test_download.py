@@ -1,0 +1,57 @@
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from helpers import walk
+from lit_hrl import UsageError
+from lit_hrl.data.source import Data, cached_path
+
+NAME = "pointmaze-medium-navigate-v0"
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    """A dataset host on loopback, which serves the test's `site` folder."""
+    walk(tmp_path / "site" / f"{NAME}.npz", episodes=10)
+    walk(tmp_path / "site" / f"{NAME}-val.npz", episodes=2)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site"))
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setenv("LIT_HRL_DATASET_URL", f"http://127.0.0.1:{server.server_port}")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    yield server
+    stop(server)
+
+
+def stop(server):
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_downloaded_dataset_is_read_from_the_cache_once_its_host_is_down(host):
+    assert [len(part) for part in Data("official").load(NAME)] == [10, 2]
+    stop(host)
+    assert [len(part) for part in Data("official").load(NAME)] == [10, 2]
+
+
+@pytest.mark.parametrize("fault", ["down", "missing", "truncated", "a web page", "a flipped byte"])
+def test_a_failed_download_names_the_cure_and_caches_nothing(host, fault, tmp_path):
+    file = tmp_path / "site" / f"{NAME}.npz"
+    whole = file.read_bytes()
+    if fault == "down":
+        stop(host)
+    elif fault == "missing":
+        file.unlink()
+    else:
+        flipped = whole[:500] + bytes([whole[500] ^ 1]) + whole[501:]
+        file.write_bytes({"truncated": whole[:-100], "a web page": b"<html>", "a flipped byte": flipped}[fault])
+    with pytest.raises(UsageError, match=r"(?s)Could not download.*--data.source collect"):
+        Data("official").load(NAME)
+    assert not cached_path(NAME, "official").exists()
+
+
+def test_collected_data_never_stands_in_for_official_data():
+    Data("collect", episodes=1).load(NAME)
+    with pytest.raises(UsageError, match="Could not download"):
+        Data("official").load(NAME)

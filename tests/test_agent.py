@@ -1,0 +1,66 @@
+from functools import partial
+
+import pytest
+import torch
+
+from helpers import moved_by, numbered_episodes, offline_agent, online_agent, sampler, transitions
+from lit_hrl import UsageError
+from lit_hrl.training.offline import offline_losses
+from lit_hrl_plugins.critics.td3 import TD3Critic
+from lit_hrl_plugins.heads.diffusion import DiffusionHead
+from lit_hrl_plugins.selectors.elastic import ElasticSelector
+from lit_hrl_plugins.spaces.code import CodeSpace
+
+
+def owners(losses, agent):
+    """For each loss with a gradient, the parts that it moves."""
+    trained = {name: loss for name, loss in losses.items() if loss.requires_grad}
+    return {name: {".".join(p.split(".")[:2]) for p in moved_by(loss, agent)} for name, loss in trained.items()}
+
+
+def test_each_offline_loss_moves_only_its_own_parameters():
+    agent = offline_agent(ElasticSelector, DiffusionHead, space=CodeSpace)
+    assert owners(offline_losses(agent, sampler(agent, numbered_episodes([9] * 5))(32)), agent) == {
+        "low_critic/value_loss": {"low.critic", "space.network"},
+        "selector/q_loss": {"selector.q_network"},
+        "low/loss": {"low.head"},
+        "high/loss": {"high.head"},
+    }
+
+
+def test_each_online_loss_moves_only_its_own_parameters():
+    agent, t = online_agent(), transitions(32)
+    losses = agent.critic_losses("low", t) | agent.critic_losses("high", t)
+    assert owners(losses | agent.low_losses(t, t.goal) | agent.high_losses(t), agent) == {
+        "low_critic/q_loss": {"low.critic"},
+        "high_critic/q_loss": {"high.critic"},
+        "low/gradient_loss": {"low.head"},
+        "high/gradient_loss": {"high.head"},
+    }
+
+
+def test_online_a_subgoal_stays_in_place_for_the_horizon_and_each_episode_has_its_own_clock():
+    agent = online_agent(head=partial(DiffusionHead, scheduler="DDIMScheduler"), horizon=3)
+    memory, aimed = agent.memory(2), []
+    for step in range(5):
+        if step == 1:
+            memory = agent.forget(memory, torch.tensor([False, True]))
+        state = torch.randn(2, 2)
+        _, memory = agent.act(state, torch.zeros(2, 2), memory)
+        aimed.append(agent.space.decode(state, memory["subgoal"]))
+    moved = torch.stack(aimed).diff(dim=0).norm(dim=-1) > 1e-4
+    assert moved.T.tolist() == [[False, False, True, False], [True, False, False, True]]
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: online_agent(ElasticSelector), "ElasticSelector cannot train online"),
+        (lambda: offline_agent(critic=TD3Critic), "TD3Critic cannot train offline"),
+        (lambda: offline_agent(critic=None), "WeightedRegression needs a critic"),
+        (lambda: offline_agent(selector=None), "go together"),
+    ],
+)
+def test_a_pairing_that_cannot_work_is_refused_with_the_reason(build, cause):
+    with pytest.raises(UsageError, match=cause):
+        build()

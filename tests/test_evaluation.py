@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+import torch
+
+from helpers import offline_agent
+from lit_hrl.evaluation import Evaluator
+from lit_hrl.tasks.ogbench import OGBenchSimulator
+from lit_hrl.tasks.task import Simulator, Step
+from lit_hrl_plugins.heads.diffusion import DiffusionHead
+
+
+class Countdown(Simulator):
+    """The short case succeeds at once and the long one fails slowly, so that a mix-up between slots would show."""
+
+    protocol, goal_columns = "countdown", (0, 1)
+
+    def __init__(self):
+        self.cases = ["short", "long"]
+
+    def reset(self, case, seed):
+        self.case, self.left = case, (1, 4 + seed % 3)[case]
+        return Step(np.zeros(2), np.zeros(2))
+
+    def step(self, action):
+        assert self.left > 0
+        self.left -= 1
+        return Step(np.array([3.0, 4.0]) * self.case, np.zeros(2), self.case == 0, self.left == 0)
+
+    def twin(self):
+        return Countdown()
+
+
+@pytest.mark.parametrize("episodes", [1, 70])
+def test_every_case_gets_its_episodes_however_long_they_last(episodes):
+    score = Evaluator(Countdown())(offline_agent(), episodes, seed=0)
+    assert score["per_task"] == {"short": 1, "long": 0}
+    assert (score["success"], score["episodes"], score["final_distance"]) == (0.5, 2 * episodes, 2.5)
+
+
+def test_a_score_repeats_from_its_seed_and_leaves_the_generators_alone():
+    agent = offline_agent(head=DiffusionHead)
+    evaluate = Evaluator(OGBenchSimulator("pointmaze-teleport-navigate-v0", max_episode_steps=10))
+    before = torch.get_rng_state()
+    first, other, again = (evaluate(agent, 2, seed)["final_distance"] for seed in (1, 2, 1))
+    assert first == again != other
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_an_agent_that_knows_the_way_scores_everything_on_ogbenchs_goals():
+    simulator, agent = OGBenchSimulator("pointmaze-medium-navigate-v0"), offline_agent()
+    maze = simulator.env.unwrapped
+
+    def heading(state, goal):
+        arrived = maze.xy_to_ij(state) == maze.xy_to_ij(goal)
+        way = (goal if arrived else maze.get_oracle_subgoal(state, goal)[0]) - state
+        return way / np.linalg.norm(way)
+
+    agent.act = lambda states, goals, memory: (
+        torch.tensor(np.array([heading(*pair) for pair in zip(states.numpy(), goals.numpy(), strict=True)])),
+        memory,
+    )
+    assert Evaluator(simulator)(agent, 1, seed=0)["per_task"] == {f"task{number}": 1 for number in range(1, 6)}

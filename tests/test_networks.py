@@ -1,0 +1,37 @@
+import pytest
+import torch
+
+from helpers import make_spec
+from lit_hrl import MLP
+from lit_hrl.networks import Architecture
+
+
+def test_an_ensembles_members_are_plain_networks_of_their_own():
+    network, x = MLP(3, 4, [8], members=2, activation="relu"), torch.randn(5, 6, 3)
+    first, last = network.layers
+    for member in range(2):
+        expected = (x @ first.weight[member] + first.bias[member]).relu() @ last.weight[member] + last.bias[member]
+        torch.testing.assert_close(network(x)[member], expected)
+    torch.testing.assert_close(network(x, first=True), network(x)[:1])
+
+
+@pytest.mark.parametrize("scaled", [False, True])
+def test_values_near_the_lowest_return_keep_their_resolution_under_bf16(scaled):
+    value = make_spec(discount=0.995, width=128, architecture=Architecture(scale_values=scaled)).value_network(4, 1)
+    value.network.layers[-1].weight.data /= value.scale
+    value.network.layers[-1].bias.data.fill_((-200 - value.offset) / value.scale)
+    x = torch.randn(1000, 4)
+    with torch.autocast("cpu", torch.bfloat16):
+        mixed = value(x)
+    assert mixed.dtype == torch.float32 and mixed.mean() < -195
+    assert (mixed - value(x)).abs().max() < 0.05  # bf16's own spacing here is 1
+
+
+def test_nearby_positions_stay_apart_under_bf16():
+    network = MLP(1, 1, [8], activation="relu")
+    network.layers[0].weight.data.fill_(1.0)
+    network.layers[0].bias.data.fill_(-40.0)
+    network.layers[1].weight.data.fill_(1 / 8)
+    with torch.autocast("cpu", torch.bfloat16):
+        output = network(torch.tensor([[40.0], [41.0]]))
+    assert output[:, 0].tolist() == pytest.approx([0.0, 1.0], abs=0.01)

@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import gymnasium
+import pytest
+
+from helpers import SHORT_POINT, fit, results, stored
+from lit_hrl import load_policy
+
+
+@pytest.mark.parametrize("envs", [1, 4, 24])
+def test_the_number_of_updates_does_not_depend_on_the_number_of_environments(envs):
+    words = ["--size.updates_per_step=0.25", "--size.updates_per_subgoal=0.5", "--trainer.max_steps=240"]
+    checkpoint = stored(fit("run", "-c", "hiro", *SHORT_POINT, *words, f"--size.envs={envs}"))
+    assert [int(optimizer["state"][0]["step"]) for optimizer in checkpoint["optimizer_states"]] == [48, 9]
+
+
+def test_a_users_environment_trains_by_its_id_and_its_policy_takes_its_dicts():
+    Path("line.yaml").write_text("task: {env: tests/Line-v0, horizon: 2}")
+    checkpoint = fit("run", "-c", "hidi", "-c", "line.yaml", "--size.warmup=32", "--trainer.max_steps=96")
+    assert (results("run")["task"], results("run")["success"]) == ("tests/Line-v0", 1)  # reached, though left again
+    env = gymnasium.make("tests/Line-v0")
+    assert env.action_space.contains(load_policy(checkpoint).act(env.reset()[0]))
