@@ -1,7 +1,6 @@
-"""Times OGBench's JAX HIQL, and prints one JSON object. It runs in the reference's environment, from `impls/`."""
+"""Times OGBench's JAX HIQL, once for each line of input. It runs in the reference's environment, from `impls/`."""
 
 import argparse
-import json
 import sys
 import time
 
@@ -20,7 +19,6 @@ def main():
     parser.add_argument("data")
     parser.add_argument("--width", type=int, default=512)
     parser.add_argument("--batch", type=int, default=1024)
-    parser.add_argument("--count", type=int, required=True, help="updates, or episodes for each of the five goals")
     options = parser.parse_args()
 
     config = get_config()
@@ -29,24 +27,28 @@ def main():
     example = data.sample(1)
     agent = HIQLAgent.create(0, example["observations"], example["actions"], config)
 
-    def train(agent, count):
-        for _ in range(count):
-            agent, _ = agent.update(data.sample(options.batch))
-        return jax.block_until_ready(agent)
-
-    if options.work == "update":
-        agent = train(agent, 5)
-        start = time.perf_counter()
-        train(agent, options.count)
-        steps = options.count
-    else:
-        env = ogbench.make_env_and_datasets("pointmaze-medium-navigate-v0", env_only=True)
-        evaluate(agent, env, 1, config, num_eval_episodes=1)
+    def update(agent):
         start, steps = time.perf_counter(), 0
-        for task in range(1, 6):
-            _, episodes, _ = evaluate(agent, env, task, config, num_eval_episodes=options.count)
-            steps += sum(len(episode["done"]) for episode in episodes)
-    print(json.dumps({"seconds": time.perf_counter() - start, "steps": steps, "jax": jax.__version__}))
+        while time.perf_counter() - start < 0.8:
+            agent, _ = agent.update(data.sample(options.batch))
+            steps += 1
+            if jax.default_backend() == "cpu":
+                jax.block_until_ready(agent)  # or the loop would queue far more than it means to time
+        return jax.block_until_ready(agent), steps
+
+    def roll_out(agent):
+        episodes = [evaluate(agent, env, task, config, num_eval_episodes=1)[1][0] for task in range(1, 6)]
+        return agent, sum(len(episode["done"]) for episode in episodes)
+
+    env = ogbench.make_env_and_datasets("pointmaze-medium-navigate-v0", env_only=True)
+    work = update if options.work == "update" else roll_out
+    for _ in range(2):
+        agent, _ = work(agent)
+    print("ready", flush=True)
+    for _ in sys.stdin:
+        start = time.perf_counter()
+        agent, steps = work(agent)
+        print((time.perf_counter() - start) / steps, flush=True)
 
 
 if __name__ == "__main__":

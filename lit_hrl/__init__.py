@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lit_hrl.data.episodes import Episodes
     from lit_hrl.data.sampler import Batch
-    from lit_hrl.errors import UsageError
+    from lit_hrl.errors import UsageError, in_range
     from lit_hrl.networks import MLP, Target
     from lit_hrl.parts.critic import Critic, expectile_loss
     from lit_hrl.parts.encoder import Encoder
@@ -43,13 +43,14 @@ _MODULES = {
     "Transitions": "transitions",
     "UsageError": "errors",
     "expectile_loss": "parts.critic",
+    "in_range": "errors",
     "load_policy": "policy",
 }
 
 __all__ = [
     "MLP", "Batch", "Critic", "Encoder", "Episodes", "Head", "Lesson", "LevelSpec", "Losses", "Memory",
     "Objective", "Policy", "Selector", "Space", "Spec", "Target", "Tools", "Transitions", "UsageError",
-    "expectile_loss", "load_policy",
+    "expectile_loss", "in_range", "load_policy",
 ]  # fmt: skip
 
 

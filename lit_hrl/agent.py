@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor, nn
 
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import UsageError, in_range
 from lit_hrl.parts.critic import Critic
 from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.head import Head
@@ -36,6 +36,10 @@ class LevelRecipe:
     critic: Callable[[LevelSpec], Critic] | None = None
     discount: float | None = None
     exploration: float = 0.0
+
+    def __post_init__(self) -> None:
+        in_range("A level's discount", self.discount, above=0, below=1)
+        in_range("A level's exploration", self.exploration, least=0)
 
 
 class Level(nn.Module):

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from lit_hrl.agent import Agent
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import in_range
 from lit_hrl.randomness import seeded
 from lit_hrl.tasks.task import Simulator
 
@@ -32,8 +32,9 @@ class Evaluation:
     seed: int | None = None
 
     def __post_init__(self) -> None:
-        if min(self.episodes, self.interim_episodes) < 1:
-            raise UsageError("--evaluation.episodes and --evaluation.interim_episodes must be at least 1.")
+        for name in ("episodes", "interim_episodes", "every_steps"):
+            in_range(f"--evaluation.{name}", getattr(self, name), least=1)
+        in_range("--evaluation.seed", self.seed, least=0, below=2**32)
 
 
 class Evaluator:

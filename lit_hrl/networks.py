@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from lit_hrl.errors import in_range
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -97,7 +99,7 @@ class MLP(nn.Module):
     ) -> None:
         super().__init__()
         self.members, self.residual, self.activation = members, residual, ACTIVATIONS[activation]
-        count = members or 1
+        count = in_range("The number of members", 1 if members is None else members, least=1)
         self.layers = nn.ModuleList(
             [Layer(count, *sizes, layer_norm, 1.0) for sizes in pairwise([inputs, *hidden])]
             + [Layer(count, hidden[-1], outputs, False, final_variance)]

@@ -24,10 +24,11 @@ class Policy:
     A diffusion head draws from torch's global generator, so `torch.manual_seed` makes it repeatable.
     """
 
-    def __init__(self, agent: Agent, prepend_goal: bool = False) -> None:
+    def __init__(self, agent: Agent, prepend_goal: bool = False, compile: bool = False) -> None:
         self.agent = agent.eval().requires_grad_(False)
         self._prepend_goal, self._device = prepend_goal, agent.scaler.mean.device
         self._memory: Memory | None = None
+        self._act = torch.compile(agent.act, dynamic=False) if compile else agent.act
 
     def reset(self) -> None:
         """Start a new episode, or a new batch of them."""
@@ -54,7 +55,7 @@ class Policy:
         elif len(self._memory["age"]) != len(states):
             raise UsageError("The number of episodes has changed. Call reset() before a new batch.")
         with torch.inference_mode():
-            actions, self._memory = self.agent.act(states, goals.expand(len(states), -1), self._memory)
+            actions, self._memory = self._act(states, goals.expand(len(states), -1), self._memory)
         return actions.cpu().numpy()[0 if np.ndim(observation) == 1 else slice(None)]
 
     def _rows(self, values: Any, size: int, name: str) -> torch.Tensor:
@@ -68,7 +69,11 @@ class Policy:
 
 
 def load_policy(
-    path: str | Path, *presets: str, plugins: Sequence[str | Path] = (), device: str | torch.device = "cpu"
+    path: str | Path,
+    *presets: str,
+    plugins: Sequence[str | Path] = (),
+    device: str | torch.device = "cpu",
+    compile: bool = False,
 ) -> Policy:
     """Load a trained policy. It needs no dataset and no simulator.
 
@@ -77,6 +82,8 @@ def load_policy(
         presets: Presets or files that apply on top of the stored settings, as for `lit-hrl test`.
         plugins: The files or modules that were given to `--plugin`.
         device: Where the policy runs.
+        compile: Make `act` several times faster. Its first call at each batch size then takes many seconds, so
+            make that call, and `reset()`, before a robot is waiting.
     """
     checkpoint = read_checkpoint(path)
     registry = Registry([*map(str, plugins), *plugins_named(list(presets))])
@@ -91,4 +98,4 @@ def load_policy(
         learner = parser.instantiate(parser.parse_object(wanted)).model
     with torch.random.fork_rng(devices=[]):  # building draws initial weights
         learner.restore(checkpoint)
-    return Policy(learner.agent.to(device), learner.shapes.prepend_goal)
+    return Policy(learner.agent.to(device), learner.shapes.prepend_goal, compile)

@@ -6,6 +6,16 @@ when:
     trainer: {max_steps: 30_000, log_every_n_steps: 500}
     evaluation: {every_steps: 10_000}
   online:
-    size: {depth: 2, batch: 128, rate: 3e-4, critic_rate: 1e-3, target_rate: 0.05, updates_per_step: 0.25, decay: 0.25}
+    size:
+      depth: 2
+      batch: 128
+      rate: 3e-4
+      critic_rate: 3e-3
+      target_rate: 0.02
+      decay: 0.25
+      updates_per_step: 0.125
+      updates_per_subgoal: 0.4
     trainer: {max_steps: 400_000, log_every_n_steps: 4000}
     evaluation: {every_steps: 40_000}
+  point:  # with the published noise, no method gets round the wall within this budget
+    size: {exploration: 6}

@@ -14,7 +14,7 @@ from lit_hrl.config.registry import Registry
 from lit_hrl.config.schema import add_sections, for_parser, learner_class, short_errors
 from lit_hrl.config.tree import Tree, map_plugins, normalize
 from lit_hrl.data.source import GENERATED
-from lit_hrl.errors import UsageError, first_line
+from lit_hrl.errors import UsageError, first_line, in_range
 from lit_hrl.runs.checkpoint import AtomicCheckpointIO
 from lit_hrl.runs.progress import Progress
 from lit_hrl.runs.saving import Saving
@@ -70,6 +70,8 @@ class CLI(LightningCLI):
             raise UsageError(f"--trainer.{option} does not apply: {REFUSED[option]}.")
         with short_errors(parser):
             self.config = parser.parse_object(for_parser(self._composed, self._registry))
+        in_range("--seed_everything", self.config.seed_everything, least=0, below=2**32)
+        in_range("--trainer.log_every_n_steps", self.config.trainer.log_every_n_steps, least=1)
 
     def before_instantiate_classes(self) -> None:
         """Pin what must not drift, and keep the result as the run's settings."""

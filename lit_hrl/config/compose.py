@@ -34,6 +34,8 @@ def compose(names: list[str], flags: Tree | None = None, stored: Tree | None = N
 
     def merged(tags: set[str]) -> Tree:
         layers = [literal(stored or {}), *(presets.load(path, tags) for path in paths)]
+        for layer in (*layers, flags):
+            _refuse_flat_sections(layer)
         for kind in KINDS:
             named = [layer for layer in layers if _get(layer, kind, "name")]
             for replaced in named[:-1]:
@@ -53,6 +55,15 @@ def compose(names: list[str], flags: Tree | None = None, stored: Tree | None = N
 def plugins_named(names: list[str]) -> list[str]:
     """The plugins that the user's own files ask for."""
     return [plugin for name in names for plugin in presets.load(presets.locate(name), set()).get("plugin", [])]
+
+
+def _refuse_flat_sections(layer: Tree) -> None:
+    for section in (*KINDS, "data", "evaluation", "checkpoint", "trainer"):
+        if not isinstance(layer.get(section, {}), dict):
+            raise UsageError(
+                f"{section} is a section of options, and cannot be {layer[section]}. Choose a preset with -c, or "
+                f"set one option as --{section}.OPTION VALUE."
+            )
 
 
 def _get(tree: Tree, section: str, key: str) -> Any:

@@ -42,8 +42,8 @@ def read(path: Path) -> Tree:
     except (yaml.YAMLError, OmegaConfBaseException, OSError) as error:
         cause = " ".join(str(error).split())[:300]
         raise UsageError(f"{path} is not valid YAML: {cause}. Indent with spaces, as `key: value`.") from None
-    if not isinstance(content, dict):
-        raise UsageError(f"{path} holds a list, not settings. Write it as `key: value` lines.")
+    if not isinstance(content, dict) or list(content.values()) == [None]:  # OmegaConf reads bare text as one key
+        raise UsageError(f"{path} holds a list or bare text, not settings. Write it as `key: value` lines.")
     return content
 
 

@@ -15,7 +15,7 @@ from tqdm import trange
 
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.npz import validation_path, write_npz
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import UsageError, in_range
 from lit_hrl.tasks.ogbench import make_env
 
 ACTION_NOISE = 0.5
@@ -95,12 +95,12 @@ def collect(dataset: str, path: Path, seed: int = 0, episodes: int | None = None
     if body != "pointmaze" or kind not in ("navigate", "stitch"):
         raise UsageError(f"Only point mazes can be collected, not {dataset}. Use --data.source official.")
     length = 201 if kind == "stitch" else 2001 if "giant" in dataset else 1001
-    episodes = 1_000_000 // (length - 1) if episodes is None else episodes
-    if episodes < 1:
-        raise UsageError(f"Cannot collect {episodes} episodes. Ask for at least one.")
+    episodes = 1_000_000 // (length - 1) if episodes is None else in_range("The number of episodes", episodes, least=1)
 
     count = episodes + max(1, episodes // 10)
-    rows = _wander(make_env(dataset).unwrapped, kind, count, length, np.random.default_rng(seed))
+    rows = _wander(
+        make_env(dataset).unwrapped, kind, count, length, np.random.default_rng(in_range("The seed", seed, least=0))
+    )
     # The training file comes last: once it exists, the pair is whole.
     for file, part in ((validation_path(path), rows[episodes:]), (path, rows[:episodes])):
         position, action, velocity = np.split(part.reshape(-1, 6), 3, axis=1)

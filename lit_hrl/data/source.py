@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.npz import read_npz, validation_path
-from lit_hrl.errors import UsageError, notice
+from lit_hrl.errors import UsageError, in_range, notice
 
 GENERATED = ("official", "collect")
 
@@ -40,8 +40,8 @@ class Data:
     standardize: bool = True
 
     def __post_init__(self) -> None:
-        if not 0 <= self.holdout < 1:
-            raise UsageError(f"--data.holdout is {self.holdout}. Give a share from 0 up to, but not, 1.")
+        in_range("--data.holdout", self.holdout, least=0, below=1)
+        in_range("--data.seed", self.seed, least=0)
         if self.episodes is not None and self.source != "collect":
             raise UsageError("--data.episodes sizes collected data only. Drop it, or use --data.source collect.")
 

@@ -7,7 +7,7 @@ from typing import Any
 from lightning import Trainer
 from lightning.pytorch.callbacks import Checkpoint
 
-from lit_hrl.errors import notice
+from lit_hrl.errors import in_range, notice
 from lit_hrl.runs import signals
 from lit_hrl.runs.folder import CHECKPOINT
 
@@ -21,7 +21,8 @@ class Saving(Checkpoint):
     """
 
     def __init__(self, every_steps: int | None = 100_000, every_minutes: float | None = 2.0) -> None:
-        self.every_steps, self.every_minutes = every_steps, every_minutes
+        self.every_steps = in_range("--checkpoint.every_steps", every_steps, least=1)
+        self.every_minutes = in_range("--checkpoint.every_minutes", every_minutes, least=0)
         self._saved_at: float | None = None
 
     def on_train_batch_start(self, trainer: Trainer, learner: Any, *_: Any) -> None:

@@ -61,7 +61,7 @@ class Layout:
 
     @classmethod
     def probe(cls, task: Task) -> "Layout":
-        """Find the layout from a few random steps."""
+        """Find the layout from a few random steps, and try out what evaluation will ask for."""
         env = make_env(task)
         env.action_space.seed(0)
         seen = []
@@ -69,6 +69,10 @@ class Layout:
             env.reset(seed=seed)
             observation, *_, info = env.step(env.action_space.sample())
             seen.append([np.array(observation[key]) for key in KEYS])
+        try:
+            env.reset(options=dict(task.evaluation_options) or None)
+        except (ValueError, TypeError, KeyError) as error:
+            raise UsageError(f"{task.env} refuses --task.evaluation_options: {first_line(error)}") from None
         env.close()
         if not any(key in info for key in SUCCESS_KEYS):
             raise UsageError(f"{task.env} does not fit. It needs `success` or `is_success` in the info of `step`.")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import UsageError, in_range
 
 
 class Step(NamedTuple):
@@ -75,10 +75,9 @@ class Task:
     def __post_init__(self) -> None:
         if self.dataset and self.env:
             raise UsageError("The task has both a dataset and an env, so two simulators. Keep one of them.")
-        if self.horizon < 1 or not 0 < self.discount < 1:
-            raise UsageError("--task.horizon must be at least 1, and --task.discount between 0 and 1.")
-        if self.subgoal_range is not None and self.subgoal_range <= 0:
-            raise UsageError("--task.subgoal_range must be above 0.")
+        in_range("--task.horizon", self.horizon, least=1)
+        in_range("--task.discount", self.discount, above=0, below=1)
+        in_range("--task.subgoal_range", self.subgoal_range, above=0)
         self.name = self.name or self.env or self.dataset
 
     @property

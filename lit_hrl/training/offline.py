@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -11,7 +12,7 @@ from lit_hrl.agent import Agent
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.sampler import Batch, GoalMix, Goals, Sampler
 from lit_hrl.data.source import Data
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import UsageError, in_range
 from lit_hrl.randomness import seeded
 from lit_hrl.runs.checkpoint import KEY
 from lit_hrl.training.learner import Learner, Shapes
@@ -66,8 +67,7 @@ class Offline(Learner):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        if not 0 <= value_stage < 1:
-            raise UsageError(f"--model.value_stage is {value_stage}. Give a share from 0 up to, but not, 1.")
+        in_range("--model.value_stage", value_stage, least=0, below=1)
         self.data, self.goals, self.value_stage = data, goals, value_stage
         self.held_out_losses: dict[str, float] = {}
 
@@ -77,6 +77,7 @@ class Offline(Learner):
         if self.task.scored:
             self.check_simulator("The data", state_size, action_size)
             self.simulator.check_data(episodes.observations)
+            self._refuse_foreign_actions(episodes)
             if self.simulator.goal_columns != tuple(range(state_size)):
                 raise UsageError(
                     f"Offline goals are whole states, and those of {self.task.name} are not. "
@@ -101,6 +102,14 @@ class Offline(Learner):
             self._calibrate(episodes)
         rows = torch.linspace(0, len(episodes.observations) - 1, STORED_STATES, dtype=torch.float64).long()
         self._stored_states = torch.from_numpy(episodes.observations)[rows.unique()]
+
+    def _refuse_foreign_actions(self, episodes: Episodes) -> None:
+        (lowest, highest), low, high = episodes.action_range(), self.simulator.action_low, self.simulator.action_high
+        if (np.maximum(low - lowest, highest - high) > 0.01 * (high - low)).any():
+            raise UsageError(
+                f"The data's actions span {lowest.min():g} to {highest.max():g}, outside the task's {low.min():g} to "
+                f"{high.max():g}. Save them in the simulator's units and bounds, or train with no task."
+            )
 
     def _refuse_idle_critics(self) -> None:
         if self.agent.high is not None and self.agent.high.critic is not None:

@@ -8,7 +8,7 @@ from lightning.pytorch.loggers import TensorBoardLogger
 from torch import Tensor
 
 from lit_hrl.agent import Agent
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import UsageError, in_range
 from lit_hrl.online.experience import Experience
 from lit_hrl.online.relabel import relabel
 from lit_hrl.runs.checkpoint import KEY
@@ -48,7 +48,8 @@ class Online(Learner):
 
     def __init__(self, reward_scale: float = 0.1, relabel: bool = True, relabel_draws: int = 10, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.reward_scale, self.relabel, self.relabel_draws = reward_scale, relabel, relabel_draws
+        self.reward_scale = in_range("--model.reward_scale", reward_scale, above=0)
+        self.relabel, self.relabel_draws = relabel, in_range("--model.relabel_draws", relabel_draws, least=0)
         self.updates_done = {"low": 0, "high": 0}
         self._stored_experience: dict[str, Any] | None = None
 
@@ -71,6 +72,8 @@ class Online(Learner):
 
     def make_losses(self) -> list[Callable[[], Losses]]:
         agent, size = self.agent, self.size
+        if agent.high is not None:
+            agent.high.exploration *= size.exploration
         experience = self.experience = Experience(agent, self.task, self._layout, size.envs, size.replay)
         if self._stored_experience is not None:
             experience.load_state_dict(self._stored_experience)

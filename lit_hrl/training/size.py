@@ -1,8 +1,8 @@
 """How large a run is."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import UsageError, in_range
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Size:
         envs: Online, the environments that step together. The number of updates does not depend on it.
         updates_per_step: Online, the low level's updates for each environment step.
         updates_per_subgoal: Online, the high level's updates for each subgoal.
+        exploration: Online, multiplies the method's noise on subgoals. A short run has less time to find its way.
         warmup: Online, the steps of random actions before the first update.
         replay: Online, the decisions that each level's replay holds.
     """
@@ -36,16 +37,26 @@ class Size:
     envs: int = 16
     updates_per_step: float = 1.0
     updates_per_subgoal: float = 1.0
+    exploration: float = 1.0
     warmup: int = 5000
     replay: int = 200_000
 
     def __post_init__(self) -> None:
-        for option in fields(self)[1:]:
-            value, may_be_zero = getattr(self, option.name), option.name in ("decay", "warmup")
-            if value is not None and not (value >= 0 if may_be_zero else value > 0):
-                raise UsageError(f"--size.{option.name} is {value}. Give a positive number.")
-        if max(self.target_rate, self.decay) > 1:
-            raise UsageError("--size.target_rate and --size.decay are shares. Keep them at most 1.")
+        for name in (
+            "width",
+            "depth",
+            "batch",
+            "rate",
+            "critic_rate",
+            "envs",
+            "updates_per_step",
+            "updates_per_subgoal",
+        ):
+            in_range(f"--size.{name}", getattr(self, name), above=0)
+        for name in ("exploration", "warmup"):
+            in_range(f"--size.{name}", getattr(self, name), least=0)
+        in_range("--size.target_rate", self.target_rate, above=0, most=1)
+        in_range("--size.decay", self.decay, least=0, most=1)
         if self.replay < self.envs:
             raise UsageError("--size.replay must hold a step of every environment. Raise it, or lower --size.envs.")
 

@@ -57,9 +57,9 @@ class Update:
         targets = [module for module in agent.modules() if isinstance(module, Target)]
         self._pairs = [(slow, fast) for target in targets for slow, fast in target.pairs() if fast in trained]
 
-        self.program = Program(self._gradient, device) if engine.compile else None
+        self.program = Program(self.gradient, device) if engine.compile else None
         self.graph: torch.cuda.CUDAGraph | None = None
-        self._calls = self._unread = 0
+        self.calls = self._unread = 0
         self._totals = torch.zeros(len(self._names), device=device)
 
     def _rehearse(self) -> tuple[list[str], list[nn.Parameter]]:
@@ -79,20 +79,20 @@ class Update:
         return list(losses), [p for p, gradient in zip(parameters, gradients, strict=True) if gradient is not None]
 
     def __call__(self, rate_factor: float = 1.0) -> None:
-        if self._calls == 0:
+        if self.calls == 0:
             with self._engine.clock.paused():  # the first call compiles
                 self._start()
                 self.optimizer.scale_rates(rate_factor)
                 self._step(self._checked_gradient)
         else:
             self.optimizer.scale_rates(rate_factor)
-            if self.program is None or self.program.check_due(self._calls):
+            if self.program is None or self.program.check_due(self.calls):
                 self._step(self._checked_gradient)
             elif self._engine.device.type == "cuda":
                 self._replay(self.program)
             else:
                 self._step(self.program.direct)
-        self._calls += 1
+        self.calls += 1
         self._unread += 1
 
     def means(self, reset: bool = True) -> dict[str, float]:
@@ -134,9 +134,10 @@ class Update:
                 if not engine.warned:
                     notice(f"Training without compilation, which is slower: {reason}")
                 engine.warned = True
-        return self._gradient(*scale)
+        return self.gradient(*scale)
 
-    def _gradient(self, scale: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def gradient(self, scale: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The flattened gradient and the losses of a fresh batch. This is what gets compiled."""
         # Autocast ends before the backward pass, which would otherwise round the fp32 layers' gradients.
         dtype = self._engine.autocast
         with torch.autocast(self._engine.device.type, dtype, enabled=dtype is not None, cache_enabled=False):

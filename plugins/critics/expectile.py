@@ -3,21 +3,9 @@
 from typing import Literal
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from lit_hrl import Batch, Critic, LevelSpec, Losses, Target, Transitions, expectile_loss
-
-
-class Value(nn.Module):
-    """V(s, g) for each member. It holds the space, so that its target has a slow copy of a learned one."""
-
-    def __init__(self, spec: LevelSpec, members: int) -> None:
-        super().__init__()
-        self.space = spec.space
-        self.network = spec.value_network(spec.space.value_input_size, members)
-
-    def forward(self, state: Tensor, goal: Tensor) -> Tensor:
-        return self.network(self.space.value_input(state, goal))
+from lit_hrl import Batch, Critic, LevelSpec, Losses, Target, Transitions, expectile_loss, in_range
 
 
 class ExpectileCritic(Critic):
@@ -42,25 +30,28 @@ class ExpectileCritic(Critic):
         advantage: Literal["gain", "td"] = "gain",
     ) -> None:
         super().__init__(spec)
-        self.expectile, self.max_steps, self.td_advantage = expectile, max_steps, advantage == "td"
-        self.online = Value(spec, members)
-        self.target = Target(self.online)
+        self.expectile = in_range("The critic's expectile", expectile, above=0, below=1)
+        self.max_steps, self.td_advantage = in_range("The critic's max_steps", max_steps, least=1), advantage == "td"
+        self.network = spec.value_network(spec.space.value_input_size, members)
+        self.target = Target(self.network)  # as in OGBench's code, a learned space has no slow copy
 
     def steps(self, batch: Batch) -> Tensor:
         return torch.randint_like(batch.remaining, 1, self.max_steps + 1)
 
     def losses(self, transitions: Transitions) -> Losses:
         """Eq. 15. As in HIQL's code, the target networks pick the expectile's side, and each member is regressed."""
-        t = transitions
-        now, after = self.target(torch.stack([t.state, t.next_state]), t.goal.expand(2, -1, -1)).unbind(1)
+        t, space = transitions, self.spec.space
+        seen, seen_next = space.value_input(t.state, t.goal), space.value_input(t.next_state, t.next_goal)
+        now, after = self.target(torch.stack([seen, seen_next]).detach()).unbind(1)
         returns = t.reward + t.discount * after
         side = returns.amin(0) - now.mean(0)
-        value = self.online(t.state, t.goal)
+        value = self.network(seen)
         loss = expectile_loss(returns - value, self.expectile, side).mean(-1).sum()
         return {"value_loss": loss, "value": value.detach().mean()}
 
     def value(self, state: Tensor, goal: Tensor, target: bool = False) -> Tensor:
-        return self.target(state, goal).amin(0) if target else self.online(state, goal).mean(0)
+        seen = self.spec.space.value_input(state, goal)
+        return self.target(seen).amin(0) if target else self.network(seen).mean(0)
 
     def advantage(self, transitions: Transitions) -> Tensor:
         if not self.td_advantage:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from lit_hrl import Critic, LevelSpec, Losses, Target, Transitions, expectile_loss
+from lit_hrl import Critic, LevelSpec, Losses, Target, Transitions, expectile_loss, in_range
 
 
 class IQLCritic(Critic):
@@ -17,7 +17,7 @@ class IQLCritic(Critic):
 
     def __init__(self, spec: LevelSpec, expectile: float = 0.9) -> None:
         super().__init__(spec)
-        self.expectile = expectile
+        self.expectile = in_range("The critic's expectile", expectile, above=0, below=1)
         self.v_network = spec.value_network(spec.space.value_input_size, members=1)
         self.q_network = spec.value_network(spec.space.value_input_size + spec.choice_size, members=2)
         self.q_target = Target(self.q_network)

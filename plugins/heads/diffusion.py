@@ -6,7 +6,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
-from lit_hrl import Head, LevelSpec
+from lit_hrl import Head, LevelSpec, in_range
 
 from .schedule import Schedule, make_scheduler, reverse_steps
 
@@ -41,6 +41,7 @@ class DiffusionHead(Head):
         scheduler_args: dict[str, Any] | None = None,
     ) -> None:
         super().__init__(spec)
+        in_range("The head's steps", steps, least=1)
         self.scheduler = make_scheduler(scheduler, schedule, steps, prediction, scheduler_args or {})
         self.reverse_steps = reverse_steps(self.scheduler)
         self.steps, self.predicts_noise, self.noise_scale = steps, prediction == "epsilon", noise_scale

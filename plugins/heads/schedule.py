@@ -29,8 +29,6 @@ class ReverseStep(NamedTuple):
 
 def make_scheduler(name: str, schedule: Schedule, steps: int, prediction: str, options: dict[str, Any]) -> Any:
     """A diffusers scheduler whose forward process ends in nearly pure noise, and which clips nothing."""
-    if steps < 1:
-        raise UsageError(f"A diffusion head cannot have {steps} steps. Give it at least one.")
     kind = getattr(schedulers, name, None)
     if not (isinstance(kind, type) and issubclass(kind, schedulers.SchedulerMixin)):
         raise UsageError(f"diffusers has no scheduler {name}. Use DDPMScheduler or DDIMScheduler.")

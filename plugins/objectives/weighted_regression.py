@@ -2,7 +2,7 @@
 
 import math
 
-from lit_hrl import Lesson, Losses, Objective
+from lit_hrl import Lesson, Losses, Objective, in_range
 
 
 class WeightedRegression(Objective):
@@ -19,7 +19,8 @@ class WeightedRegression(Objective):
 
     def __init__(self, temperature: float = 3.0, max_weight: float = 100.0, normalize: bool = False) -> None:
         super().__init__()
-        self.temperature, self.max_weight, self.normalize = temperature, max_weight, normalize
+        self.temperature = in_range("The objective's temperature", temperature, least=0)
+        self.max_weight, self.normalize = in_range("The objective's max_weight", max_weight, above=0), normalize
 
     def losses(self, lesson: Lesson) -> Losses:
         """E[exp(β A) loss]: Eq. 22 and 23 with a diffusion head, Eq. 6 with a Gaussian one."""

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from lit_hrl import MLP, Episodes, Lesson, LevelSpec, Losses, Selector, Tools
+from lit_hrl import MLP, Episodes, Lesson, LevelSpec, Losses, Selector, Tools, in_range
 
 NEAR, FAR = 1.0, 1.2
 """Adjacent places are embedded within NEAR of each other, and all others beyond FAR."""
@@ -33,8 +33,9 @@ class AdjacencySelector(Selector):
         fit_steps: int = 2000,
     ) -> None:
         super().__init__(spec)
-        self.weight, self.observe_every, self.fit_steps = weight, refit_every, fit_steps
-        self.cell = resolution * spec.subgoal_range
+        self.weight, self.fit_steps = weight, fit_steps
+        self.observe_every = in_range("The selector's refit_every", refit_every, least=1)
+        self.cell = in_range("The selector's resolution", resolution, above=0) * spec.subgoal_range
         self.embedding = MLP(spec.goal_size, 32, [128] * 3, activation="relu")
         self.register_buffer("fitted", torch.zeros(()))
 

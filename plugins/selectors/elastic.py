@@ -14,6 +14,7 @@ from lit_hrl import (
     Transitions,
     UsageError,
     expectile_loss,
+    in_range,
 )
 
 
@@ -42,12 +43,12 @@ class ElasticSelector(Selector):
         candidates: int = 1,
     ) -> None:
         super().__init__(spec)
-        self.min_steps, self.max_steps = min_steps, spec.horizon if max_steps is None else max_steps
-        self.learn_q, self.expectile, self.candidates = learn_q, expectile, candidates
-        if not 1 <= self.min_steps <= self.max_steps:
-            raise UsageError(f"The selector needs 1 <= min_steps <= max_steps, not {min_steps} and {self.max_steps}.")
-        if candidates < 1 or (candidates > 1 and not learn_q):
-            raise UsageError("The selector's candidates must be 1, or more with learn_q true, since Q_h ranks them.")
+        self.max_steps = spec.horizon if max_steps is None else max_steps
+        self.min_steps = in_range("The selector's min_steps", min_steps, least=1, most=self.max_steps)
+        self.expectile = in_range("The selector's expectile", expectile, above=0, below=1)
+        self.learn_q, self.candidates = learn_q, in_range("The selector's candidates", candidates, least=1)
+        if candidates > 1 and not learn_q:
+            raise UsageError("Q_h ranks the selector's candidates. Set learn_q true, or candidates 1.")
         if learn_q:
             self.q_network = spec.value_network(spec.space.value_input_size + spec.choice_size, members)
             self.q_target = Target(self.q_network)

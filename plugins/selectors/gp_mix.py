@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from lit_hrl import Lesson, LevelSpec, Losses, Memory, Selector, Tools, UsageError
+from lit_hrl import Lesson, LevelSpec, Losses, Memory, Selector, Tools, in_range
 
 from .sparse_gp import SparseGP
 
@@ -34,9 +34,9 @@ class GPMixSelector(Selector):
         rate: float = 0.05,
     ) -> None:
         super().__init__(spec)
-        if not 0 <= epsilon <= 1 or min(inducing, fit_every) < 1 or window < 2:
-            raise UsageError("The selector needs epsilon from 0 to 1, and inducing, window and fit_every above 0.")
-        self.epsilon, self.prior_weight, self.fit_every = epsilon, prior_weight, fit_every
+        self.epsilon = in_range("The selector's epsilon", epsilon, least=0, most=1)
+        self.prior_weight, self.fit_every = prior_weight, in_range("The selector's fit_every", fit_every, least=1)
+        in_range("The selector's window", window, above=in_range("The selector's inducing", inducing, least=1))
         self.gp = SparseGP(spec.state_size, spec.choice_size, inducing, rate)
         self.register_buffer("states", torch.full((window, spec.state_size), torch.nan))  # NaN: not yet filled
         self.register_buffer("subgoals", torch.zeros(window, spec.choice_size))

@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import floyd_warshall
 from torch import Tensor
 from torch.nn import functional as F
 
-from lit_hrl import MLP, Episodes, LevelSpec, Tools
+from lit_hrl import MLP, Episodes, LevelSpec, Tools, in_range
 
 from .adjacency import AdjacencySelector
 
@@ -61,6 +61,7 @@ class LandmarkSelector(AdjacencySelector):
         super().__init__(spec, **kwargs)
         self.coverage, self.novelty, self.shift = coverage, novelty, shift
         self.longest_edge, self.arrived, self.plan_after = longest_edge, arrived, plan_after
+        in_range("The selector's replan_every", replan_every, least=1)
         self.refit_calls, self.observe_every = max(1, self.observe_every // replan_every), replan_every
         self.teacher = MLP(spec.state_size, 128, [300, 300], activation="relu").requires_grad_(False)
         self.student = MLP(spec.state_size, 128, [300, 300], activation="relu")

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from lit_hrl import Encoder, Space, Spec
+from lit_hrl import Encoder, Space, Spec, in_range
 
 
 class CodeSpace(Space):
@@ -20,7 +20,7 @@ class CodeSpace(Space):
 
     def __init__(self, spec: Spec, encoder: Encoder, size: int = 10) -> None:
         super().__init__(spec, encoder)
-        self.size = size
+        self.size = in_range("The code's size", size, least=1)
         self.network = spec.network(encoder.pair_size, size, layer_norm=True)
 
     def encode(self, state: Tensor, target: Tensor) -> Tensor:

@@ -26,12 +26,12 @@ class Formula(nn.Module):
         return torch.stack([self.function(*inputs) + offset for offset in self.offsets])
 
 
-def minus_distance(state, goal):
-    return -(goal - state)[..., 0].abs()
+def minus_distance(state_and_goal):
+    return -(state_and_goal[..., 2] - state_and_goal[..., 0]).abs()
 
 
 def with_known_values(agent):
-    agent.low.critic.online = agent.low.critic.target = Formula(minus_distance, 0.0)
+    agent.low.critic.network = agent.low.critic.target = Formula(minus_distance, 0.0)
     if isinstance(agent.selector, ElasticSelector):
         agent.selector.q_network = Formula(lambda x: torch.full(x.shape[:-1], -4.0), 0.0)
     return agent
@@ -74,7 +74,7 @@ def test_equation_15(goal_steps, goal, loss):
 
 def test_the_target_networks_pick_the_expectiles_side_and_each_member_has_its_own_residual():
     critic = offline_agent().low.critic
-    critic.target, critic.online = Formula(minus_distance, 0.0, -0.2), Formula(minus_distance, 1.0, 2.0)
+    critic.target, critic.network = Formula(minus_distance, 0.0, -0.2), Formula(minus_distance, 1.0, 2.0)
     # Returns are -4.6 and -4.78, above the targets' mean of -5.1, though below the online values -4 and -3.
     loss = critic.losses(segment(1, NEVER, 5.0))["value_loss"]
     assert float(loss) == pytest.approx(0.7 * (0.6**2 + 1.78**2), rel=1e-5)
@@ -114,7 +114,7 @@ def test_hiqls_high_advantage_is_the_gain_in_value():
 
 def test_iql_follows_equations_2_and_3():
     critic = offline_agent(critic=IQLCritic).low.critic
-    critic.v_network = Formula(lambda x: minus_distance(x[..., :2], x[..., 2:]), 0.0)
+    critic.v_network = Formula(minus_distance, 0.0)
     critic.q_network = critic.q_target = Formula(lambda x: torch.full(x.shape[:-1], -4.0), 0.0, 1.0)
     losses = critic.losses(segment(1, NEVER, 5.0))
     assert float(losses["value_loss"]) == pytest.approx(0.9 * 1**2)

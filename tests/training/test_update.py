@@ -49,14 +49,14 @@ def test_an_update_is_torchs_adam_at_each_groups_rate_followed_by_the_targets():
 
     update = make_update(agent, partial(losses, agent))
     critic = twin.low.critic
-    adam = torch.optim.Adam([{"params": twin.low.head.parameters()}, {"params": critic.online.parameters()}])
+    adam = torch.optim.Adam([{"params": twin.low.head.parameters()}, {"params": critic.network.parameters()}])
     for factor in (1.0, 0.5, 0.25):
         update(factor)
         adam.param_groups[0]["lr"], adam.param_groups[1]["lr"] = 1e-3 * factor, 1e-2 * factor
         adam.zero_grad()
         sum(losses(twin).values()).backward()
         adam.step()
-        for slow, fast in zip(critic.target.parameters(), critic.online.parameters(), strict=True):
+        for slow, fast in zip(critic.target.parameters(), critic.network.parameters(), strict=True):
             slow.copy_(0.75 * slow + 0.25 * fast.detach())
     torch.testing.assert_close(agent.state_dict(), twin.state_dict())
 

@@ -1,0 +1,59 @@
+"""Runs the experiments of docs/results.md that have no result file yet, and prints their table."""
+
+import argparse
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from statistics import mean
+
+RESULTS = Path(__file__).parent / "results" / "scores"
+UNTRAINED = "--trainer.max_steps 1"  # one step of the environments, and no update
+SHORT = "--trainer.max_steps 120000"
+
+EXPERIMENTS = {
+    "quickstart": ("-c quickstart", 3),
+    "quickstart-fp32": ("-c quickstart --trainer.precision 32-true", 3),
+    "hidi-point-u": ("-c hidi -c point-u -c laptop", 3),
+    "hidi-ant-u-stochastic": ("-c hidi -c ant-u-stochastic", 1),
+    "hidi-reacher": (f"-c hidi -c reacher -c laptop {SHORT}", 1),
+    "untrained-reacher": (f"-c hidi -c reacher -c laptop {UNTRAINED}", 1),
+}
+"""Each experiment's arguments to `fit`, and its number of seeds."""
+
+
+def train(name, arguments, seed, runs):
+    """Start or resume a run, and keep its results."""
+    folder = runs / f"{name}-{seed}"
+    checkpoint = folder / "checkpoints" / "last.ckpt"
+    fresh = [*arguments.split(), f"--seed_everything={seed}", f"--trainer.default_root_dir={folder}"]
+    if not (folder / "results.json").exists():
+        words = [f"--ckpt_path={checkpoint}"] if checkpoint.exists() else fresh
+        subprocess.run([sys.executable, "-m", "lit_hrl", "fit", *words], check=True)
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    shutil.copy(folder / "results.json", RESULTS / f"{name}-{seed}.json")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", help="run only the NAME-SEED that match this regular expression")
+    parser.add_argument("--runs", type=Path, default=Path("runs"), help="where the runs' folders go")
+    options = parser.parse_args()
+    for name, (arguments, seeds) in EXPERIMENTS.items():
+        for seed in range(seeds):
+            if re.search(options.only, f"{name}-{seed}") and not (RESULTS / f"{name}-{seed}.json").exists():
+                train(name, arguments, seed, options.runs)
+
+    print("| `lit-hrl fit ...` | Success by seed | Mean | Final distance | Longest training |\n" + "|---" * 5 + "|")
+    for name, (arguments, _) in EXPERIMENTS.items():
+        if runs := [json.loads(path.read_text()) for path in sorted(RESULTS.glob(f"{name}-[0-9].json"))]:
+            success = [100 * run["success"] for run in runs]
+            distance, seconds = mean(run["final_distance"] for run in runs), max(run["train_seconds"] for run in runs)
+            by_seed = ", ".join(f"{value:.3g}" for value in success)
+            print(f"| `{arguments}` | {by_seed} | {mean(success):.1f} | {distance:.2f} | {seconds / 60:.1f} min |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+"""What users wait for, apart from updates. Each function returns seconds, ours first."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import torch
+from torch import nn
+
+from lit_hrl import load_policy
+from lit_hrl.cli.main import run
+from lit_hrl.tasks.ogbench import make_env
+from stopwatch import lit_hrl, seconds_per_call
+
+COMMAND = [sys.executable, "-m", "lit_hrl"]
+MAZE = ["-c", "pointmaze-medium-navigate", "--data.source=collect"]
+
+
+def wall_seconds(*command):
+    start = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def untrained(folder, *words):
+    """The checkpoint of a run of one update. Its episodes all last until the time limit."""
+    quick = ["--trainer.max_steps=1", "--model.compile=false", "--task.env_args.max_episode_steps=1"]
+    run(["fit", *words, *MAZE, *quick, "--trainer.enable_progress_bar=false", f"--trainer.default_root_dir={folder}"])
+    return Path(folder, "checkpoints/last.ckpt")
+
+
+def evaluation(peer, data):
+    """250 episodes of 1,000 steps with HIQL at paper size. The rivals' times are scaled up from fewer episodes."""
+    env = make_env("pointmaze-medium-navigate-v0")
+    env.reset(seed=0)
+    with tempfile.TemporaryDirectory() as folder:
+        checkpoint, start = untrained(folder, "-c", "hiql"), time.perf_counter()
+        lit_hrl("test", "--ckpt_path", checkpoint, "--task.env_args.max_episode_steps=1000")
+        times = {"lit-hrl": time.perf_counter() - start}
+    times["simulators alone"] = 250_000 * seconds_per_call(lambda: env.step(np.zeros(2)), 2)
+    if peer:
+        with peer.timer("evaluate", data) as turn:
+            times["reference"] = 250_000 * median(turn() for _ in range(3))
+    return times
+
+
+def collection(peer):
+    with tempfile.TemporaryDirectory() as folder:
+        times = {"lit-hrl": wall_seconds(*COMMAND, "collect", *MAZE[:2], f"--output={folder}/data.npz")}
+    return times | ({"reference": peer.collection_seconds()} if peer else {})
+
+
+def plain_sampler(head):
+    """The head as a textbook would run it: `nn.Linear` layers in diffusers' own loop."""
+    modules = []
+    for layer in head.denoiser.layers:
+        linear = nn.Linear(*layer.weight.shape[1:])
+        linear.load_state_dict({"weight": layer.weight[0].T, "bias": layer.bias[0, 0]})
+        modules += [linear, nn.GELU("tanh")]
+    network = nn.Sequential(*modules[:-1])
+
+    def sample(condition):
+        x = torch.randn(1, head.size)
+        for step in head.scheduler.timesteps.tolist():
+            output = network(torch.cat([condition, x, head.time_features[step, None]], -1))
+            x = head.scheduler.step(output, step, x).prev_sample
+        return x
+
+    return sample
+
+
+def acting(compile):
+    with tempfile.TemporaryDirectory() as folder:
+        policy = load_policy(untrained(folder, "-c", "esd", "-c", "laptop"), compile=compile)
+    agent, observation, goal = policy.agent, np.zeros(2, np.float32), np.ones(2, np.float32)
+    high, low = plain_sampler(agent.high.head), plain_sampler(agent.low.head)
+
+    @torch.no_grad()
+    def plain():
+        state, aim = (agent.scaler.state(torch.from_numpy(row)[None]) for row in (observation, goal))
+        return low(torch.cat([state, high(torch.cat([state, aim], -1))], -1)).clamp(-1, 1).numpy()
+
+    policy.act(observation, goal)
+    turns = [[seconds_per_call(act) for act in (lambda: policy.act(observation, goal), plain)] for _ in range(5)]
+    return dict(zip(("lit-hrl", "plain loop"), np.median(turns, 0).tolist(), strict=True))
+
+
+def bare_import():
+    return wall_seconds(sys.executable, "-c", "import torch, lightning; from diffusers import DDPMScheduler")
+
+
+def first_update():
+    """Until the quickstart's progress bar appears, which is after its first 20 updates."""
+
+    def start_up():
+        with tempfile.TemporaryDirectory() as folder:
+            command = [*COMMAND, "fit", "-c", "quickstart", f"--trainer.default_root_dir={folder}"]
+            start = time.perf_counter()
+            with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+                while b"step/s" not in (output := os.read(process.stderr.fileno(), 4096)):
+                    assert output, "The quickstart ended before its first update."
+                process.kill()
+                return time.perf_counter() - start
+
+    start_up()  # fills the caches
+    return {"lit-hrl": start_up(), "import": bare_import()}
+
+
+def quick_commands():
+    slower = max(median(wall_seconds(*COMMAND, word) for _ in range(3)) for word in ("--help", "list"))
+    return {"lit-hrl": slower, "import": bare_import()}
+
+
+def peak_bytes(*words):
+    """The peak resident memory of a fit."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*COMMAND, "fit", *words, f"--trainer.default_root_dir={folder}"]
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, "The fit failed."
+    return 1024 * usage.ru_maxrss
