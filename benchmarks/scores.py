@@ -11,14 +11,19 @@ from statistics import mean
 
 RESULTS = Path(__file__).parent / "results" / "scores"
 UNTRAINED = "--trainer.max_steps 1"  # one step of the environments, and no update
-SHORT = "--trainer.max_steps 120000"
+SHORT = "--trainer.max_steps 200000"
 
 EXPERIMENTS = {
     "quickstart": ("-c quickstart", 3),
     "quickstart-fp32": ("-c quickstart --trainer.precision 32-true", 3),
     "hidi-point-u": ("-c hidi -c point-u -c laptop", 3),
-    "hidi-ant-u-stochastic": ("-c hidi -c ant-u-stochastic", 1),
-    "hidi-reacher": (f"-c hidi -c reacher -c laptop {SHORT}", 1),
+    "hidi-ant-u-stochastic": ("-c hidi -c ant-u-stochastic --size.exploration 4", 1),
+    **{
+        f"{method}-point-u": (f"-c {method} -c point-u -c laptop {SHORT}", 1)
+        for method in ("hiro", "hrac", "higl", "saga", "td3")
+    },
+    "untrained-point-u": (f"-c hiro -c point-u -c laptop {UNTRAINED}", 1),
+    "hidi-reacher": ("-c hidi -c reacher -c laptop --trainer.max_steps 60000", 1),
     "untrained-reacher": (f"-c hidi -c reacher -c laptop {UNTRAINED}", 1),
 }
 """Each experiment's arguments to `fit`, and its number of seeds."""

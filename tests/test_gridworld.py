@@ -1,6 +1,6 @@
-"""A problem that cloning cannot solve: the data mostly takes a long way round, and nothing in it is faster on average.
+"""A problem that cloning cannot solve, since most of the data takes the long way to half of the goals.
 
-The world is a ring of eight cells, the border of a 3 x 3 grid. A walker goes clockwise three times in four.
+The world is a ring of eight cells, the border of a 3 x 3 grid. In 85% of episodes the walker goes clockwise.
 """
 
 from pathlib import Path

@@ -10,4 +10,4 @@ model:
       schedule: vp
       prediction: epsilon
       scheduler_args: {variance_type: fixed_large}
-    objective: {weight: 5, cloning: 1, normalize: true}  # η L_dpg + L_dm
+    objective: {weight: 5, cloning: 1}  # η L_dpg + L_dm

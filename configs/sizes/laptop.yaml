@@ -15,7 +15,7 @@ when:
       decay: 0.25
       updates_per_step: 0.125
       updates_per_subgoal: 0.4
-    trainer: {max_steps: 400_000, log_every_n_steps: 4000}
-    evaluation: {every_steps: 40_000}
-  point:  # with the published noise, no method gets round the wall within this budget
-    size: {exploration: 6}
+    trainer: {max_steps: 300_000, log_every_n_steps: 4000}
+    evaluation: {every_steps: 30_000}
+  point:  # with the published noise, hiro and hidi stay behind the wall at this size
+    size: {exploration: 5}

@@ -14,7 +14,9 @@ class Progress(ProgressBar):
     _bar: tqdm | None = None
 
     def on_train_batch_end(self, trainer: Trainer, learner: Any, *_: Any) -> None:
-        if self._bar is None:  # only now, so that compiling does not count toward the rate
+        if not any(update.calls for update in learner.updates):
+            return  # so that compiling does not count toward the rate
+        if self._bar is None:
             self._bar = tqdm(
                 desc=learner.name,
                 initial=learner.steps_done,

@@ -79,6 +79,7 @@ class Online(Learner):
             experience.load_state_dict(self._stored_experience)
             self._stored_experience = None
         experience.start(self.config.get("seed_everything", 0))
+        self._counted_to = dict.fromkeys(agent.levels(), self.steps_done)
         reward_scale, draws = self.reward_scale, self.relabel_draws if self.relabel else None
 
         def low() -> Losses:
@@ -99,23 +100,24 @@ class Online(Learner):
         self.experience.step(random=before < size.warmup)
         self.steps_done += size.envs
         rate_factor = size.rate_factor(self.progress())
-        for _ in self._due("low", before, size.updates_per_step):
+        for _ in self._due("low", size.updates_per_step):
             self.updates[0](rate_factor)
         if selector is None or not len(self.experience.segments):
             return
         if selector.observes and self.steps_done // selector.observe_every > before // selector.observe_every:
             selector.observe(self.experience.episodes(), self.agent.tools)
-        for _ in self._due("high", before, size.updates_per_subgoal / self.agent.interval):
+        for _ in self._due("high", size.updates_per_subgoal / self.agent.interval):
             self.updates[1](rate_factor)
             selector.after_step()
 
-    def _due(self, level: str, before: int, per_step: float) -> range:
-        """The updates that the latest steps have earned, however many environments took them."""
+    def _due(self, level: str, per_step: float) -> range:
+        """The updates that the steps since the last call have earned, however many environments took them."""
 
         def earned(steps: int) -> int:
             return int(max(0, steps - self.size.warmup) * per_step + 1e-6)
 
-        due = range(earned(before), earned(self.steps_done))
+        due = range(earned(self._counted_to[level]), earned(self.steps_done))
+        self._counted_to[level] = self.steps_done
         self.updates_done[level] += len(due)
         return due
 
