@@ -11,7 +11,7 @@ from lit_hrl.parts.critic import Critic
 from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.head import Head
 from lit_hrl.parts.objective import Lesson, Objective
-from lit_hrl.parts.part import Part
+from lit_hrl.parts.part import Part, check_shape
 from lit_hrl.parts.selector import Memory, Selector, Tools
 from lit_hrl.parts.space import Space
 from lit_hrl.parts.spec import LevelSpec, Spec
@@ -100,9 +100,9 @@ class Agent(nn.Module):
                 bounded=bounded,
             )
 
-        sees_goal = self.encoder.pair, self.encoder.pair_size
-        sees_subgoal = self.space.condition, self.space.condition_size
-        self.low = Level(low, level_spec(*(sees_subgoal if high else sees_goal), spec.action_size, True))
+        sees_goal: tuple[Callable[..., Tensor], int] = self.encoder.pair, self.encoder.pair_size
+        low_sees = (self.space.condition, self.space.condition_size) if high else sees_goal
+        self.low = Level(low, level_spec(*low_sees, spec.action_size, True))
         self.high: Level | None = None
         self.selector: Selector | None = None
         if high and selector:
@@ -206,7 +206,11 @@ class Agent(nn.Module):
     def _select(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
         assert self.high is not None and self.selector is not None
         own = {key.removeprefix("selector/"): rows for key, rows in memory.items() if key.startswith("selector/")}
-        subgoal, own = self.selector.select(state, goal, self.tools, own)
+        chosen = self.selector.select(state, goal, self.tools, own)
+        if not (isinstance(chosen, tuple) and len(chosen) == 2):
+            raise UsageError("The selector's select must return two things: the subgoals, and its memory.")
+        subgoal, own = chosen
+        check_shape("The subgoals from the selector's select", subgoal, len(state), self.space.size)
         subgoal = self.space.project(self.high.explore(subgoal) if explore else subgoal)
         return {"subgoal": subgoal, **prefixed("selector", own)}
 

@@ -163,7 +163,7 @@ class Target(nn.Module):
 
     def __init__(self, source: nn.Module) -> None:
         super().__init__()
-        self.copy = copy.deepcopy(source).requires_grad_(False)
+        self.copy: Any = copy.deepcopy(source).requires_grad_(False)
         self._source = (source,)  # in a tuple, so that it is not registered and saved a second time
 
     def forward(self, *inputs: Any, **options: Any) -> Any:

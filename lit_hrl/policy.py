@@ -71,7 +71,7 @@ class Policy:
 def load_policy(
     path: str | Path,
     *presets: str,
-    plugins: Sequence[str | Path] = (),
+    plugins: Sequence[str | Path] | Path = (),
     device: str | torch.device = "cpu",
     compile: bool = False,
 ) -> Policy:
@@ -85,7 +85,8 @@ def load_policy(
         compile: Make `act` several times faster. Its first call at each batch size then takes many seconds, so
             make that call, and `reset()`, before a robot is waiting.
     """
-    checkpoint = read_checkpoint(path)
+    checkpoint = read_checkpoint(Path(path).expanduser())
+    plugins = [plugins] if isinstance(plugins, str | Path) else plugins
     registry = Registry([*map(str, plugins), *plugins_named(list(presets))])
     config = compose(list(presets), stored=vetted(checkpoint[KEY]["config"], registry, simulates=False))
     kind = learner_class(config)

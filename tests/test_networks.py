@@ -28,10 +28,8 @@ def test_values_near_the_lowest_return_keep_their_resolution_under_bf16(scaled):
 
 
 def test_nearby_positions_stay_apart_under_bf16():
-    network = MLP(1, 1, [8], activation="relu")
-    network.layers[0].weight.data.fill_(1.0)
-    network.layers[0].bias.data.fill_(-40.0)
-    network.layers[1].weight.data.fill_(1 / 8)
+    network, x = MLP(1, 1, [512]), torch.linspace(39.9, 40.1, 50)[:, None]
+    assert len(x.bfloat16().unique()) == 1
     with torch.autocast("cpu", torch.bfloat16):
-        output = network(torch.tensor([[40.0], [41.0]]))
-    assert output[:, 0].tolist() == pytest.approx([0.0, 1.0], abs=0.01)
+        mixed = network(x)
+    assert torch.corrcoef(torch.cat([mixed, network(x)], 1).T)[0, 1] > 0.9

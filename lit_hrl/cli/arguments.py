@@ -1,6 +1,7 @@
 """The command line of `fit`, `validate` and `test`, taken apart so that flags can be merged last."""
 
 import argparse
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -59,6 +60,8 @@ def parse(arguments: list[str]) -> Arguments:
 
 
 def _value(option: str, text: str) -> Any:
+    if re.fullmatch(r"\d+(\.\d+)?e\+?\d+", text):
+        return float(text)
     if text != "null" and not text.startswith(("{", "[")):
         return text
     try:

@@ -5,6 +5,7 @@ from typing import Any
 
 import yaml
 from lightning import Trainer
+from lightning.pytorch.callbacks import EarlyStopping
 from lightning.pytorch.cli import LightningArgumentParser, LightningCLI
 from lightning.pytorch.loggers import TensorBoardLogger
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
@@ -41,6 +42,7 @@ class CLI(LightningCLI):
     """Parses the composed settings and builds the learner. The trainer is made once the run has its folder."""
 
     model: Learner
+    model_class: type[Learner]
 
     def __init__(self, command: str, composed: Tree, registry: Registry, help: list[str]) -> None:
         self._composed, self._registry, self._help = composed, registry, help
@@ -68,6 +70,8 @@ class CLI(LightningCLI):
             parser.parse_args([option, *(self._registry.resolve(name, option[2:]) for name in names)])
         for option in REFUSED.keys() & self._composed.get("trainer", {}).keys():
             raise UsageError(f"--trainer.{option} does not apply: {REFUSED[option]}.")
+        if isinstance(self._composed["trainer"].get("max_time"), int | float):
+            raise UsageError('trainer.max_time was read as a number. Write it in quotes, as "DD:HH:MM:SS".')
         with short_errors(parser):
             self.config = parser.parse_object(for_parser(self._composed, self._registry))
         in_range("--seed_everything", self.config.seed_everything, least=0, below=2**32)
@@ -76,8 +80,6 @@ class CLI(LightningCLI):
     def before_instantiate_classes(self) -> None:
         """Pin what must not drift, and keep the result as the run's settings."""
         config = self.config
-        if config.evaluation.seed is None:
-            config.evaluation.seed = int(config.seed_everything)
         if "data" in config and config.data.source not in GENERATED:
             config.data.source = str(Path(config.data.source).expanduser().absolute())
         settings = normalize(yaml.safe_load(self.parser.dump(config, skip_none=False)))
@@ -91,6 +93,9 @@ class CLI(LightningCLI):
         with short_errors(self.parser):
             self.config_init = self.parser.instantiate(self.config)
         self.model = self.config_init.model
+        self.model.seed = int(self.config.seed_everything)
+        if self.model.evaluation.seed is None:
+            self.model.evaluation.seed = self.model.seed
         options = self.config.trainer
         if options.max_steps < 1 and (options.max_steps != -1 or options.max_time is None):
             raise UsageError("--trainer.max_steps must be at least 1, or -1 beside a --trainer.max_time.")
@@ -103,6 +108,8 @@ class CLI(LightningCLI):
 
     def make_trainer(self, folder: Path, logs: bool = True, validates: bool = False) -> Trainer:
         options = dict(vars(self.config_init.trainer))
+        if any(isinstance(callback, EarlyStopping) for callback in _listed(options["callbacks"])):
+            raise UsageError(f"EarlyStopping does not apply: {NO_EPOCHS}.")
         if options["logger"] in (None, True) and logs:
             step = self.model.steps_done  # on resuming, hide what was logged after the checkpoint
             options["logger"] = TensorBoardLogger(

@@ -48,6 +48,6 @@ def main() -> None:
     try:
         with signals.handled():
             run(sys.argv[1:])
-    except UsageError as error:
+    except (UsageError, OSError) as error:
         notice(f"error: {error}")
         sys.exit(1)

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from lightning.pytorch.callbacks import LambdaCallback
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
 from lit_hrl.cli.arguments import parse
 from lit_hrl.cli.lightning import CLI
+from lit_hrl.config.changes import refuse_changes
 from lit_hrl.config.compose import compose, literal, plugins_named
 from lit_hrl.config.registry import Registry
 from lit_hrl.config.stored import restorable, vetted
@@ -38,6 +40,7 @@ def run(command: str, words: list[str]) -> None:
     if path is None or checkpoint is None:
         _fit(cli, None, None)
         return
+    refuse_changes(checkpoint[KEY]["config"], cli.settings, resuming=command == "fit")
     cli.model.restore(checkpoint)
     trained_in = checkpoint[KEY]["precision"]
     del checkpoint  # a replay is large, and Lightning reads its own copy
@@ -49,6 +52,8 @@ def _fit(cli: CLI, checkpoint: Any, _: Any) -> None:
     folder = cli.chosen_folder or home
     if folder is not None and not (home and folder.resolve() == home.resolve()):
         folders.refuse_used(folder)
+    if 0 < cli.config.trainer.max_steps < learner.steps_done - learner.size.envs * (learner.regime == "online"):
+        raise UsageError(f"This run is at step {learner.steps_done} already. Give --trainer.max_steps more than that.")
     learner.prepare()
     if checkpoint is not None:
         learner.check_resumable()
@@ -56,10 +61,13 @@ def _fit(cli: CLI, checkpoint: Any, _: Any) -> None:
     lock = folders.claim(folder)
     try:
         trainer = cli.make_trainer(folder)
-        with replacing(folder / folders.CONFIG) as file:
-            file.write(_as_yaml(cli.settings).encode())
+        # Only once training starts, so that a refused resume leaves the settings that were used.
+        trainer.callbacks.append(LambdaCallback(on_train_start=lambda *_: _write_settings(cli, folder)))  # type: ignore[attr-defined]
         notice(f"Run folder: {folder} ({trainer.strategy.root_device.type}, {trainer.precision})")
+        steps_before = learner.steps_done
         trainer.fit(learner, ckpt_path=checkpoint)
+        if learner.steps_done == steps_before:
+            notice("The run's budget was spent already. To train on, raise --trainer.max_steps or --trainer.max_time.")
         _score(cli, folder, trainer.precision)
         print(f"TensorBoard: tensorboard --logdir {folder}")
     finally:
@@ -70,7 +78,7 @@ def _test(cli: CLI, checkpoint: Path, trained_in: str) -> None:
     learner = cli.model
     if not learner.task.scored:
         raise UsageError("This run has no task, so there is nothing to roll out. Add one with -c, or use validate.")
-    learner.check_simulator("The checkpoint", learner.shapes.state_size, learner.shapes.action_size)
+    learner.check_testable()
     if folder := cli.chosen_folder:
         folders.refuse_used(folder)
     else:
@@ -99,6 +107,11 @@ def _score(cli: CLI, folder: Path, precision: str) -> None:
     gathered = results.gather(cli.model, precision)
     results.write_json(folder / folders.RESULTS, gathered)
     print(f"{results.summary(gathered)}\nResults: {folder / folders.RESULTS}")
+
+
+def _write_settings(cli: CLI, folder: Path) -> None:
+    with replacing(folder / folders.CONFIG) as file:
+        file.write(_as_yaml(cli.settings).encode())
 
 
 def _as_yaml(settings: dict[str, Any]) -> str:

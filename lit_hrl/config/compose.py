@@ -8,11 +8,10 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from lit_hrl.config import presets
-from lit_hrl.config.tree import Tree, map_strings, merge, normalize
+from lit_hrl.config.tree import Tree, combine, get, map_strings, merge, named, normalize
 from lit_hrl.errors import UsageError, first_line
 
-KINDS = ("model", "task", "size")
-"""A layer that gives one of these a name is a method, a task or a size, and replaces the one before."""
+SECTIONS = ("model", "model.low", "model.high", "task", "size", "data", "evaluation", "checkpoint", "trainer")
 
 
 def literal(tree: Tree) -> Tree:
@@ -30,21 +29,17 @@ def compose(names: list[str], flags: Tree | None = None, stored: Tree | None = N
     """
     paths = [presets.locate(name) for name in names]
     # A class comes before its arguments, wherever the two flags stand.
-    flags = literal(normalize(dict(sorted((flags or {}).items(), key=lambda flag: flag[0].count(".")))))
+    last = named(literal(normalize(dict(sorted((flags or {}).items(), key=lambda flag: flag[0].count("."))))))
 
     def merged(tags: set[str]) -> Tree:
         layers = [literal(stored or {}), *(presets.load(path, tags) for path in paths)]
-        for layer in (*layers, flags):
+        for layer in (*layers, last):
             _refuse_flat_sections(layer)
-        for kind in KINDS:
-            named = [layer for layer in layers if _get(layer, kind, "name")]
-            for replaced in named[:-1]:
-                del replaced[kind]
-        return reduce(merge, [presets.load(presets.DEFAULTS, tags), *layers, flags])
+        return reduce(merge, [presets.load(presets.DEFAULTS, tags), combine(layers), last])
 
     first = merged(set())
-    words = str(_get(first, "task", "name")).split("-")
-    config = merged({str(_get(first, "model", "regime")), str(_get(first, "task", "family")), *words})
+    words = str(get(first, "task", "name")).split("-")
+    config = merged({str(get(first, "model", "regime")), str(get(first, "task", "family")), *words})
     try:
         resolved: Any = OmegaConf.to_container(OmegaConf.create(config), resolve=True)
     except OmegaConfBaseException as error:
@@ -58,14 +53,9 @@ def plugins_named(names: list[str]) -> list[str]:
 
 
 def _refuse_flat_sections(layer: Tree) -> None:
-    for section in (*KINDS, "data", "evaluation", "checkpoint", "trainer"):
-        if not isinstance(layer.get(section, {}), dict):
+    for section in SECTIONS:
+        if not isinstance(value := get(layer, *section.split(".")), dict | None):
             raise UsageError(
-                f"{section} is a section of options, and cannot be {layer[section]}. Choose a preset with -c, or "
+                f"{section} is a section of options, and cannot be {value}. Choose a preset with -c, or "
                 f"set one option as --{section}.OPTION VALUE."
             )
-
-
-def _get(tree: Tree, section: str, key: str) -> Any:
-    node = tree.get(section)
-    return node.get(key) if isinstance(node, dict) else None

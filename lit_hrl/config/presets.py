@@ -6,7 +6,7 @@ from typing import Any
 import lit_hrl_configs
 import yaml
 
-from lit_hrl.config.tree import Tree, merge, normalize
+from lit_hrl.config.tree import Tree, combine, merge, named, normalize
 from lit_hrl.errors import UsageError, did_you_mean
 
 ROOT = Path(lit_hrl_configs.__file__).parent
@@ -37,14 +37,25 @@ def read(path: Path) -> Tree:
     try:
         with path.open(encoding="utf-8-sig") as file:
             content: Any = OmegaConf.to_container(OmegaConf.load(file))
+            file.seek(0)
+            as_written = yaml.load(file, yaml.BaseLoader) or {}
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (yaml.YAMLError, OmegaConfBaseException, OSError) as error:
         cause = " ".join(str(error).split())[:300]
         raise UsageError(f"{path} is not valid YAML: {cause}. Indent with spaces, as `key: value`.") from None
-    if not isinstance(content, dict) or list(content.values()) == [None]:  # OmegaConf reads bare text as one key
+    if not isinstance(as_written, dict):
         raise UsageError(f"{path} holds a list or bare text, not settings. Write it as `key: value` lines.")
-    return content
+    return _without_blanks(content, as_written)
+
+
+def _without_blanks(content: Tree, as_written: Tree) -> Tree:
+    """A key with nothing after it, as when its options are commented out, says nothing. Only `null` unsets."""
+    return {
+        key: _without_blanks(value, written) if isinstance(value, dict) and isinstance(written, dict) else value
+        for key, value in content.items()
+        if (written := as_written.get(key)) != "" or value is not None
+    }
 
 
 def load(path: Path, tags: set[str], including: tuple[Path, ...] = ()) -> Tree:
@@ -55,11 +66,10 @@ def load(path: Path, tags: set[str], including: tuple[Path, ...] = ()) -> Tree:
     names, cases = own.pop("presets", None) or [], own.pop("when", None) or {}
     if not isinstance(cases, dict) or not all(isinstance(case, dict) for case in cases.values()):
         raise UsageError(f"In {path}, `when` must map tags to settings, as in `when: {{stitch: {{model: ...}}}}`.")
-    tree: Tree = {}
-    for name in names if isinstance(names, list) else [names]:
-        tree = merge(tree, load(locate(str(name), path.parent), tags, (*including, path.resolve())))
+    paths = [locate(str(name), path.parent) for name in (names if isinstance(names, list) else [names])]
+    tree = combine([load(included, tags, (*including, path.resolve())) for included in paths])
     for section in (own, *(case for tag, case in cases.items() if tag in tags)):
-        tree = merge(tree, normalize({key: value for key, value in section.items() if value is not None}))
+        tree = merge(tree, named(normalize({key: value for key, value in section.items() if value is not None})))
     if "plugin" in own:  # a file's plugins lie beside it
         plugins = [str(p) for p in (own["plugin"] if isinstance(own["plugin"], list) else [own["plugin"] or []]) if p]
         tree["plugin"] = [str(path.parent / p) if p.endswith(".py") else p for p in plugins]

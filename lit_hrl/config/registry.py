@@ -6,6 +6,7 @@ import re
 import sys
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from traceback import extract_tb
 from types import ModuleType
 
 from lit_hrl.errors import UsageError, did_you_mean, first_line
@@ -45,8 +46,10 @@ def _load(plugin: str) -> ModuleType:
         return sys.modules[name]
     except Exception as error:
         sys.modules.pop(name, None)
+        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(path)]
+        place = f" at line {lines[-1]}" if lines else ""
         raise UsageError(
-            f"The plugin {plugin} could not be loaded: {type(error).__name__}: {first_line(error)}\n"
+            f"The plugin {plugin} could not be loaded{place}: {type(error).__name__}: {first_line(error)}\n"
             "Check its name, and that Python can run it."
         ) from None
 

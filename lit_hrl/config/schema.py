@@ -45,7 +45,9 @@ def for_parser(config: Tree, registry: Registry) -> Tree:
         raise UsageError("No method is chosen. Add one, such as -c esd, or try -c quickstart.")
     settings = {key: value for key, value in config.items() if key != "plugin"} | {"model": model}
     if config["model"]["regime"] == "online" and "data" in settings:
-        raise UsageError("An online method gathers its own data. Drop the --data options.")
+        raise UsageError(
+            "An online method gathers its own data. Drop the --data options, or the preset that sets them."
+        )
     return expand(map_plugins(settings, registry.resolve))
 
 
@@ -70,8 +72,10 @@ def _explain(message: str, parser: ArgumentParser) -> str:
     cure = f"See `lit-hrl fit --{slot}.help {classes[-1]}`." if slot and classes else "See `lit-hrl fit --help`."
     if unknown:
         option = ".".join([*path, unknown[1] or unknown[2]])
-        known = [f"--{name}" for name in (*parser.get_defaults().keys(), *SLOTS, "ckpt_path", "plugin")]
-        return f"Unknown option --{option}.{'' if slot else did_you_mean(f'--{option}', known)} {cure}"
+        known = [f"--{name}" for name in sorted({*parser.get_defaults().keys(), *SLOTS, "ckpt_path", "plugin"})]
+        known = [name for name in known if name.startswith(f"--{option}")] or known
+        hint = f" Did you mean {known[0]}?" if len(known) == 1 else did_you_mean(f"--{option}", known)
+        return f"Unknown option --{option}.{'' if slot else hint} {cure}"
     lines = [line.strip(" -") for line in message.partition("Given value type")[0].splitlines()]
     causes = [line for line in lines if line and not line.endswith((":", "<class 'NoneType'>"))]
     cause = (causes or [message])[-1].rpartition("a callable class: ")[2].partition(". Got value: Namespace")[0]

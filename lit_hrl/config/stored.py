@@ -42,6 +42,8 @@ def vetted(config: Tree, registry: Registry, simulates: bool) -> Tree:
         )
 
     def check(text: str, path: str) -> Any:
+        if "class_path" in text:  # the parser would read it as YAML
+            raise UsageError(f"This checkpoint hides a class in --{path}, and opening a checkpoint never imports code.")
         if path.endswith("class_path") and not registry.find(text):
             if not missing and "." not in text:
                 raise UsageError(f"This checkpoint needs the plugin {text}. Install the package that provides it.")
@@ -62,8 +64,8 @@ def vetted(config: Tree, registry: Registry, simulates: bool) -> Tree:
 
 
 def _could_import(text: str, path: str) -> bool:
-    """Whether jsonargparse might take a plugin's option for something to import, or for settings to parse."""
-    if not path.startswith(("model.", "task.env_args.")) or path == "model.name":
+    """Whether jsonargparse might take a plugin's option for something to import."""
+    if not path.startswith("model.") or path == "model.name":
         return False
     match = IMPORT_PATH.fullmatch(text)
     return match is not None and importlib.util.find_spec((match[1] or match[2]).partition(".")[0]) is not None

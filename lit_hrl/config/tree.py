@@ -5,10 +5,12 @@ or Lightning's longer form with `init_args`, or just the name.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from functools import reduce
+from typing import Any, TypeAlias, cast
 
 Tree: TypeAlias = dict[str, Any]
 
+KINDS = ("model", "task", "size")
 CLASS = "class_path"
 SLOTS = {"model.encoder", "model.space", "model.selector"} | {
     f"model.{level}.{part}" for level in ("high", "low") for part in ("head", "objective", "critic")
@@ -21,6 +23,8 @@ def normalize(node: Any, path: str = "") -> Any:
         return {CLASS: node}
     if isinstance(node, list):
         return [normalize(item, f"{path}[]") for item in node]
+    if isinstance(node, float) and node >= 1000 and node.is_integer() and "env_args" not in path:
+        return int(node)  # a count, written as 1e6
     if not isinstance(node, dict):
         return node
     tree: Tree = {}
@@ -46,6 +50,28 @@ def merge(base: Any, update: Any) -> Any:
     return base | {key: merge(base.get(key), value) for key, value in update.items()}
 
 
+def combine(layers: list[Tree]) -> Tree:
+    """Merge presets in order. One that names a method, a task or a size replaces the one before."""
+    tree: Tree = {}
+    for layer in layers:
+        replaced = {kind for kind in KINDS if get(layer, kind, "name") and get(tree, kind, "name")}
+        tree = merge({key: value for key, value in tree.items() if key not in replaced}, layer)
+    return tree
+
+
+def named(tree: Tree) -> Tree:
+    """Another simulator is another task, and so does not keep the old task's name."""
+    task = tree.get("task")
+    if isinstance(task, dict) and task.keys() & {"env", "dataset"}:
+        return tree | {"task": {"name": task.get("env") or task.get("dataset")} | task}
+    return tree
+
+
+def get(tree: Tree, *keys: str) -> Any:
+    """What lies at a path, or None."""
+    return reduce(lambda node, key: node.get(key) if isinstance(node, dict) else None, keys, cast(Any, tree))
+
+
 def expand(node: Any) -> Any:
     """The long form, which jsonargparse reads."""
     if isinstance(node, list):
@@ -55,8 +81,8 @@ def expand(node: Any) -> Any:
     tree = {key: expand(value) for key, value in node.items()}
     if CLASS not in tree:
         return tree
-    named = {key: tree.pop(key) for key in (CLASS, "dict_kwargs") if key in tree}
-    return named | {"init_args": tree}
+    own = {key: tree.pop(key) for key in (CLASS, "dict_kwargs") if key in tree}
+    return own | {"init_args": tree}
 
 
 def map_strings(node: Any, change: Callable[[str, str], str], path: str = "") -> Any:

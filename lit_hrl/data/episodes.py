@@ -28,6 +28,10 @@ class Episodes:
                     f"{name} must be numbers in [rows, columns], not {array.dtype} in {list(array.shape)}. "
                     "Save one vector a row: images and discrete actions are not supported."
                 )
+        if actions.dtype.kind != "f":
+            raise UsageError(
+                "actions are integers, and discrete actions are not supported. Save continuous ones as floats."
+            )
         if last.ndim != 1 or not len(observations) == len(actions) == len(last):
             raise UsageError(
                 f"observations, actions and end flags have shapes {list(observations.shape)}, "
@@ -43,6 +47,7 @@ class Episodes:
             )
         if len(ends) == len(last):
             raise UsageError("Every episode is one row long, so there is no transition. Flag only last rows.")
+        _refuse_rounding_away(observations)
         with np.errstate(over="ignore"):
             observations = np.ascontiguousarray(observations, np.float32)
             actions = np.ascontiguousarray(actions, np.float32)
@@ -89,3 +94,17 @@ class Episodes:
         for array in (self.observations, self.actions, self.ends):
             digest.update(array.data)
         return digest.hexdigest()[:16]
+
+
+def _refuse_rounding_away(observations: np.ndarray) -> None:
+    """Training is in float32, which cannot hold small steps far from zero, as in map coordinates."""
+    if observations.dtype.itemsize <= 4:
+        return
+    rows = observations[:100_000].astype(np.float64)
+    with np.errstate(all="ignore"):  # values that are not finite get their own message
+        step, error = (np.abs(change).mean(0) for change in (np.diff(rows, axis=0), rows - rows.astype(np.float32)))
+    for column in np.flatnonzero((step > 0) & (error > 0.02 * step) & np.isfinite(error)):
+        raise UsageError(
+            f"observations column {column} lies near {rows[0, column]:g}, where float32 would round its steps away. "
+            "Subtract an origin from it, and from what you give the policy."
+        )

@@ -6,7 +6,7 @@ the goal.
 
 from gymnasium import register
 
-_MAZES = {
+_MAZES: dict[str, tuple[str, dict]] = {
     "PointU": ("point:PointMaze", {}),
     "PointUSparse": ("point:PointMaze", {"sparse": True}),
     "AntU": ("ant:AntMaze", {}),

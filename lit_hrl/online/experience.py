@@ -102,8 +102,8 @@ class Experience:
             self.segments.add(**closed)
             generated, reached = self.aimed_and_reached({name: torch.from_numpy(closed[name]) for name in closed})
             self._statistics["online/subgoal_gap"] += (generated - reached).norm(dim=-1).tolist()
-            for rows in segments.values():
-                rows[closing] = 0
+            for field in segments.values():
+                field[closing] = 0
 
     def _restart(self, ended: np.ndarray) -> None:
         self._statistics["online/return"] += self._return[ended].tolist()

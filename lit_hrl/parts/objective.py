@@ -9,7 +9,7 @@ from torch import Tensor
 
 from lit_hrl.parts.critic import Critic
 from lit_hrl.parts.head import Head
-from lit_hrl.parts.part import Part
+from lit_hrl.parts.part import Part, check_shape
 from lit_hrl.transitions import Losses, Transitions
 
 
@@ -31,13 +31,14 @@ class Lesson:
 
     def head_loss(self) -> Tensor:
         """[B]: the head's own loss on the choices in the data."""
-        return self._head.loss(self.condition, self.transitions.choice)
+        loss = self._head.loss(self.condition, self.transitions.choice)
+        return check_shape("The head's loss", loss, len(self.condition))
 
     def advantage(self) -> Tensor:
         """[B]: the advantage of the choices in the data. It carries no gradient."""
         assert self._advantage is not None
         with torch.no_grad():
-            return self._advantage(self.transitions)
+            return check_shape("The advantage", self._advantage(self.transitions), len(self.condition))
 
     def proposal(self) -> Tensor:
         """[B, choice]: what the head would choose now, with gradients. Every caller gets the same draw."""

@@ -2,7 +2,9 @@
 
 from typing import ClassVar
 
-from torch import nn
+from torch import Tensor, nn
+
+from lit_hrl.errors import UsageError
 
 
 class Part(nn.Module):
@@ -10,3 +12,10 @@ class Part(nn.Module):
 
     regimes: ClassVar[tuple[str, ...]] = ("offline", "online")
     """Where the part can be used. Anywhere else it is refused when the agent is built."""
+
+
+def check_shape(what: str, result: Tensor, *shape: int) -> Tensor:
+    """Refuse a part's result that would otherwise broadcast into something wrong."""
+    if result.shape != shape:
+        raise UsageError(f"{what} must have the shape {list(shape)}, not {list(result.shape)}.")
+    return result

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import torch
 from torch import Tensor
 
 from lit_hrl.networks import MLP, Architecture, ValueNetwork
@@ -40,7 +41,7 @@ class Spec:
         start, stop = self.goal_columns[0], self.goal_columns[-1] + 1
         if self.goal_columns == tuple(range(start, stop)):
             return state[..., start:stop]
-        return state[..., list(self.goal_columns)]
+        return torch.stack([state[..., column] for column in self.goal_columns], -1)  # a list index lives on the host
 
     def network(
         self,

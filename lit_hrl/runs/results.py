@@ -13,7 +13,7 @@ from lit_hrl.training.learner import Learner
 
 FORMAT = 1
 LIBRARIES = ("lit-hrl", "torch", "lightning", "diffusers", "gpytorch", "gymnasium", "mujoco", "ogbench", "numpy")
-UNSCORED = {"success": None, "per_task": {}, "final_distance": None, "episodes": 0, "protocol": None}
+UNSCORED: dict[str, Any] = {"success": None, "per_task": {}, "final_distance": None, "episodes": 0, "protocol": None}
 
 
 def gather(learner: Learner, precision: str) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
         **(learner.score or UNSCORED),
         "step": learner.steps_done,
         "train_seconds": round(learner.clock.seconds, 3),
-        "seed": learner.config["seed_everything"],
+        "seed": learner.seed,
         "data": learner.provenance,
         "precision": precision,
         "device": torch.cuda.get_device_name(device)

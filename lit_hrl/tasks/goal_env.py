@@ -67,7 +67,11 @@ class Layout:
         seen = []
         for seed in range(16):
             env.reset(seed=seed)
-            observation, *_, info = env.step(env.action_space.sample())
+            observation, *rest, info = env.step(env.action_space.sample())
+            if len(rest) != 3:
+                raise UsageError(
+                    f"{task.env} does not fit. Its `step` must return Gymnasium's five values, not Gym's four."
+                )
             seen.append([np.array(observation[key]) for key in KEYS])
         try:
             env.reset(options=dict(task.evaluation_options) or None)

@@ -59,6 +59,6 @@ class OGBenchSimulator(Simulator):
         outside = np.mean([maze.xy_to_ij(state) not in free for state in states[:: len(states) // 2000 + 1]])
         if outside > 0.01:
             raise UsageError(
-                f"{outside:.0%} of the data lies in this maze's walls or outside it, so it comes from another maze "
-                "or has other units. Choose the task it was recorded in, or train with no task."
+                f"{outside:.0%} of the training data lies in this maze's walls or outside it, so it comes from "
+                "another maze or has other units. Choose the task it was recorded in, or train with no task."
             )

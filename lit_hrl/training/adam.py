@@ -35,6 +35,7 @@ class FlatAdam(torch.optim.Adam):
         super().__init__([{"params": [flat]} for flat in self._flats], fused=True)
         self.parameters = [parameter for members, _ in groups for parameter in members]
         self._groups = groups
+        self._borrowed: list[tuple[Tensor, Tensor]] = []
         self._factor: float | None = None
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
@@ -43,11 +44,16 @@ class FlatAdam(torch.optim.Adam):
             raise UsageError("These settings train other networks than the checkpoint's run did. Start a new run.")
         super().load_state_dict(state_dict)
 
-    def bind(self) -> None:
-        """Take over the parameters, with the values they have now."""
+    def bind(self, taken: set[nn.Parameter]) -> None:
+        """Take over the parameters, as they are now. Those that another has taken are copied in and out each step."""
         for flat, (members, _), group in zip(self._flats, self._groups, self.param_groups, strict=True):
             for parameter, slot in zip(members, flat.data.split(list(map(_padded, members))), strict=True):
-                parameter.data = slot[: parameter.numel()].view_as(parameter).copy_(parameter.data)
+                view = slot[: parameter.numel()].view_as(parameter)
+                if parameter in taken:
+                    self._borrowed.append((view, parameter.data))
+                else:
+                    parameter.data = view.copy_(parameter.data)
+                    taken.add(parameter)
             # A CUDA graph needs the rate in a tensor. Set here, since a checkpoint may be from another device.
             group.update(lr=torch.zeros((), device=flat.device), capturable=flat.is_cuda)
 
@@ -59,7 +65,13 @@ class FlatAdam(torch.optim.Adam):
 
     def apply(self, gradient: Tensor, grad_scaler: Any = None) -> None:
         """One step along a flattened gradient."""
-        parts = gradient.split(self._sizes)
+        for view, original in self._borrowed:
+            view.copy_(original)
+        self._step_along(gradient.split(self._sizes), grad_scaler)
+        for view, original in self._borrowed:
+            original.copy_(view)
+
+    def _step_along(self, parts: tuple[Tensor, ...], grad_scaler: Any) -> None:
         if grad_scaler is None and self.state:
             # What `step` comes down to. Its Python alone takes a fifth of a small update's time.
             for flat, part, group in zip(self._flats, parts, self.param_groups, strict=True):

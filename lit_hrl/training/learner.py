@@ -20,7 +20,7 @@ from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.selector import Selector
 from lit_hrl.parts.space import Space
 from lit_hrl.parts.spec import LevelSpec, Spec
-from lit_hrl.randomness import random_state, set_random_state
+from lit_hrl.randomness import random_state, seeded, set_random_state
 from lit_hrl.runs import signals
 from lit_hrl.runs.checkpoint import FORMAT, KEY
 from lit_hrl.tasks.task import Simulator, Task
@@ -87,6 +87,8 @@ class Learner(lightning.LightningModule, ABC):
         self._architecture, self._compile = network, compile
         self.steps_done = 0
         """Updates offline, environment steps online. Lightning's `global_step` is kept equal to it."""
+        self.seed = 0
+        """The seed that training began with."""
         self.clock = Clock()
         self.updates: list[Update] = []
         self.config: dict[str, Any] = {}
@@ -114,6 +116,10 @@ class Learner(lightning.LightningModule, ABC):
 
     def check_resumable(self) -> None:
         """Refuse to continue a restored run on something other than what it began on."""
+
+    def check_testable(self) -> None:
+        """Refuse to score a restored agent on a task that it does not belong to."""
+        self.check_simulator("The checkpoint", self.shapes.state_size, self.shapes.action_size)
 
     def gathered(self) -> dict[str, float]:
         """The regime's own numbers to log."""
@@ -160,6 +166,7 @@ class Learner(lightning.LightningModule, ABC):
                 )
         self.load_state_dict(weights)
         self.steps_done, self.provenance = stored["step"], stored["data"]
+        self.seed = stored["config"]["seed_everything"]
         self.clock = Clock(stored["train_seconds"])
 
     @cached_property
@@ -202,13 +209,23 @@ class Learner(lightning.LightningModule, ABC):
             torch.compiler.reset()  # earlier runs in this process count toward the compiler's limits
         autocast, scaler = AUTOCAST[self.trainer.precision], getattr(self.trainer.precision_plugin, "scaler", None)
         engine = Engine(self.agent, self.size, self.device, autocast, scaler, self._compile, self.clock)
+        self._rehearse_acting()
         self.updates = [Update(losses, engine) for losses in self.make_losses()]
         return [update.optimizer for update in self.updates]
+
+    def _rehearse_acting(self) -> None:
+        """So that a part which cannot act fails now, and not when the trained run is scored."""
+        states = torch.zeros(3, self.shapes.state_size, device=self.device)
+        with seeded(0, self.device):
+            self.agent.act(states, self.agent.spec.achieved(states), self.agent.memory(len(states)))
 
     def on_train_start(self) -> None:
         trainer = self.trainer
         self._timer = next((c for c in trainer.callbacks if isinstance(c, Timer)), None)  # type: ignore[attr-defined]
+        self._log_every: int = trainer.log_every_n_steps  # type: ignore[attr-defined]
         self._logged = self.steps_done, self.clock.seconds
+        for update in self.updates:
+            update.start()
         if self._random_state is not None:
             set_random_state(self._random_state, self.device)
             self._random_state = None
@@ -216,14 +233,14 @@ class Learner(lightning.LightningModule, ABC):
 
     def training_step(self, _: int) -> None:
         trainer = self.trainer
-        self._round_start, length = self.steps_done, math.gcd(ROUND, trainer.log_every_n_steps)
+        self._round_start, length = self.steps_done, math.gcd(ROUND, self._log_every)
         # Updates choose their own precision, and acting is always in fp32.
         with signals.deferred(), torch.autocast(self.device.type, enabled=False):
             while not (self.crossed(length) or 0 <= trainer.max_steps <= self.steps_done or signals.pending()):
                 self.advance()
             counter = trainer.fit_loop.epoch_loop.manual_optimization.optim_step_progress.total
             counter.ready = counter.completed = self.steps_done
-        if self.crossed(trainer.log_every_n_steps) or self.steps_done == trainer.max_steps:
+        if self.crossed(self._log_every) or self.steps_done == trainer.max_steps:
             self._log_training()
 
     def on_train_batch_end(self, *_: Any) -> None:

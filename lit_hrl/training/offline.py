@@ -140,6 +140,14 @@ class Offline(Learner):
                 "Point --data.source at the original, or start a new run."
             )
 
+    def restore(self, checkpoint: dict[str, Any]) -> None:
+        super().restore(checkpoint)
+        self._stored_states = checkpoint[KEY]["states"]
+
+    def check_testable(self) -> None:
+        super().check_testable()
+        self.simulator.check_data(self._stored_states.numpy())
+
     def make_losses(self) -> list[Callable[[], Losses]]:
         agent, sampler, size = self.agent, self.samplers["training"].to(self.device), self.size.batch
         if not self.value_stage:

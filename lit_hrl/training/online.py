@@ -8,7 +8,7 @@ from lightning.pytorch.loggers import TensorBoardLogger
 from torch import Tensor
 
 from lit_hrl.agent import Agent
-from lit_hrl.errors import UsageError, in_range
+from lit_hrl.errors import UsageError, in_range, notice
 from lit_hrl.online.experience import Experience
 from lit_hrl.online.relabel import relabel
 from lit_hrl.runs.checkpoint import KEY
@@ -72,13 +72,17 @@ class Online(Learner):
 
     def make_losses(self) -> list[Callable[[], Losses]]:
         agent, size = self.agent, self.size
+        if 0 <= self.trainer.max_steps <= size.warmup:
+            notice(
+                f"Nothing will be learned: --trainer.max_steps ends within the {size.warmup} steps of --size.warmup."
+            )
         if agent.high is not None:
             agent.high.exploration *= size.exploration
         experience = self.experience = Experience(agent, self.task, self._layout, size.envs, size.replay)
         if self._stored_experience is not None:
             experience.load_state_dict(self._stored_experience)
             self._stored_experience = None
-        experience.start(self.config.get("seed_everything", 0))
+        experience.start(self.seed)
         self._counted_to = dict.fromkeys(agent.levels(), self.steps_done)
         reward_scale, draws = self.reward_scale, self.relabel_draws if self.relabel else None
 

@@ -34,10 +34,14 @@ class Program:
         self._inputs: tuple[Tensor, ...] = ()
         self.replayable = True
         """Whether every call so far has read the same tensors and left no result in Python."""
+        self.uses_host = False
+        """Whether any of the graph's tensors is on the CPU."""
 
     def _backend(self, graph: torch.fx.GraphModule, example: list[Any]) -> Callable[..., Any]:
         if self._graph is not None:
             raise NotCompilable("a part's Python state changes between updates. Keep it in a tensor buffer.")
+        values = (node.meta.get("example_value") for node in graph.graph.nodes)
+        self.uses_host = any(isinstance(value, Tensor) and value.is_cpu for value in values)
         logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)  # it warns that there is no CUDA
         self._graph = compiled = torch._inductor.compile(graph, example, self._options)
 
@@ -50,6 +54,7 @@ class Program:
         return run
 
     def check_due(self, call: int) -> bool:
+        """Whether this call must go through `checked`."""
         return not self.replayable or call < WARM_CALLS or call % CHECK_EVERY == 0
 
     def checked(self, *arguments: Tensor) -> tuple[Tensor, Tensor]:

@@ -1,14 +1,15 @@
 """One gradient step, made fast in one place: compiled, in mixed precision, and on a GPU replayed as a graph."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from lit_hrl.agent import Agent
-from lit_hrl.errors import UsageError, notice
+from lit_hrl.errors import UsageError, first_line, notice
 from lit_hrl.networks import Target
 from lit_hrl.randomness import seeded
 from lit_hrl.training.adam import FlatAdam, flatten
@@ -29,7 +30,14 @@ class Engine:
     grad_scaler: Any
     compile: bool
     clock: Clock
+    bound: set[nn.Parameter] = field(default_factory=set)
+    """The parameters that some update's optimiser holds."""
     warned: bool = False
+
+    def warn(self, without: str, reason: object) -> None:
+        if not self.warned:
+            notice(f"Training without {without}, which is slower: {reason}")
+        self.warned = True
 
 
 class Update:
@@ -59,6 +67,7 @@ class Update:
 
         self.program = Program(self.gradient, device) if engine.compile else None
         self.graph: torch.cuda.CUDAGraph | None = None
+        self._capturable = device.type == "cuda"
         self.calls = self._unread = 0
         self._totals = torch.zeros(len(self._names), device=device)
 
@@ -78,20 +87,23 @@ class Update:
                 buffer.copy_(buffers[name])
         return list(losses), [p for p, gradient in zip(parameters, gradients, strict=True) if gradient is not None]
 
+    def start(self) -> None:
+        """Call this on all of a run's updates before calling any: it moves the weights in memory."""
+        self.optimizer.bind(self._engine.bound)
+        self._slow, self._fast = ([pair[side].data for pair in self._pairs] for side in (0, 1))
+
     def __call__(self, rate_factor: float = 1.0) -> None:
-        if self.calls == 0:
-            with self._engine.clock.paused():  # the first call compiles
-                self._start()
-                self.optimizer.scale_rates(rate_factor)
+        self.optimizer.scale_rates(rate_factor)
+        if self.program is None or self.program.check_due(self.calls):
+            with nullcontext() if self.calls else self._engine.clock.paused():  # the first call compiles
                 self._step(self._checked_gradient)
         else:
-            self.optimizer.scale_rates(rate_factor)
-            if self.program is None or self.program.check_due(self.calls):
-                self._step(self._checked_gradient)
-            elif self._engine.device.type == "cuda":
-                self._replay(self.program)
-            else:
+            if self._capturable:
+                self._capture(self.program)
+            if self.graph is None:
                 self._step(self.program.direct)
+            else:
+                self.graph.replay()
         self.calls += 1
         self._unread += 1
 
@@ -105,16 +117,18 @@ class Update:
             self._unread = 0
         return means
 
-    def _start(self) -> None:
-        self.optimizer.bind()
-        self._slow, self._fast = ([pair[side].data for pair in self._pairs] for side in (0, 1))
-
-    def _replay(self, program: Program) -> None:
-        if self.graph is None:
-            self.graph = torch.cuda.CUDAGraph()
-            with self._engine.clock.paused(), torch.cuda.graph(self.graph):
+    def _capture(self, program: Program) -> None:
+        """Record the step as a CUDA graph, unless it involves the host, whose part a replay would skip."""
+        self._capturable = False
+        graph = torch.cuda.CUDAGraph()
+        try:
+            if program.uses_host:
+                raise RuntimeError("a part makes or keeps a tensor on the CPU. Give it the batch's device.")
+            with self._engine.clock.paused(), torch.cuda.graph(graph):
                 self._step(program.direct)
-        self.graph.replay()
+            self.graph = graph
+        except RuntimeError as error:
+            self._engine.warn("a CUDA graph", first_line(error))
 
     def _step(self, gradient_and_losses: Callable[[], tuple[Tensor, Tensor]]) -> None:
         gradient, losses = gradient_and_losses()
@@ -131,9 +145,7 @@ class Update:
                 return self.program.checked(*scale)
             except NotCompilable as reason:
                 self.program = self.graph = None
-                if not engine.warned:
-                    notice(f"Training without compilation, which is slower: {reason}")
-                engine.warned = True
+                engine.warn("compilation", reason)
         return self.gradient(*scale)
 
     def gradient(self, scale: Tensor | None = None) -> tuple[Tensor, Tensor]:

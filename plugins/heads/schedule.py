@@ -32,14 +32,16 @@ def make_scheduler(name: str, schedule: Schedule, steps: int, prediction: str, o
     kind = getattr(schedulers, name, None)
     if not (isinstance(kind, type) and issubclass(kind, schedulers.SchedulerMixin)):
         raise UsageError(f"diffusers has no scheduler {name}. Use DDPMScheduler or DDIMScheduler.")
-    betas: dict[str, Any] = {
+    betas: dict[str, dict[str, Any]] = {
         "cosine": {"beta_schedule": "squaredcos_cap_v2"},
         "linear": {"trained_betas": [0.005 + 0.995 * (i / (steps - 1) if steps > 1 else 1) for i in range(steps)]},
         # The variance-preserving SDE with β from 0.1 to 10, as in Diffusion-QL.
         "vp": {"trained_betas": [-math.expm1(-0.1 / steps - 9.9 * (i + 0.5) / steps**2) for i in range(steps)]},
-    }[schedule]
+    }
     try:
-        scheduler = kind(num_train_timesteps=steps, prediction_type=prediction, clip_sample=False, **betas | options)
+        scheduler = kind(
+            num_train_timesteps=steps, prediction_type=prediction, clip_sample=False, **betas[schedule] | options
+        )
     except (TypeError, ValueError, NotImplementedError) as error:
         raise UsageError(
             f"{name} cannot be set up ({error}). Use DDPMScheduler or DDIMScheduler, and check scheduler_args."

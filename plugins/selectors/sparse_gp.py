@@ -47,6 +47,7 @@ class SparseGP(nn.Module):
         # In a tuple, so that it stays on the CPU in float64 and out of the agent's optimiser.
         self._model = (Model(inputs, inducing).double(),)
         self._optimizer = torch.optim.Adam(self.model.parameters(), lr=rate)
+        self._rate = rate
         prior = {
             "inducing": torch.zeros(inducing, inputs),
             "lengthscale": torch.ones(inputs),
@@ -118,3 +119,4 @@ class SparseGP(nn.Module):
     def set_extra_state(self, state: dict[str, Any]) -> None:
         self.model.load_state_dict(state["model"])
         self._optimizer.load_state_dict(state["optimizer"])
+        self._optimizer.param_groups[0]["lr"] = self._rate

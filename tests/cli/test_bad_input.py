@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 
-from helpers import SHORT_MAZE, TINY, cli, launch, stored
+from helpers import SHORT_MAZE, TINY, cli, fit, launch, stored
 from lit_hrl import UsageError
 
 
@@ -38,6 +38,8 @@ def refusal(*words):
         ("-c esd --sead_everything 5", "Did you mean --seed_everything"),
         ("-c esd --model.selector.candidate 5", "Unknown option --model.selector.candidate"),
         ("-c esd --model.low.head.step 5", "Unknown option --model.low.head.step"),
+        ("-c esd --seed 5", "Did you mean --seed_everything"),
+        ("-c esd --model.low mine.yaml", "section of options"),
         ("-c esd --size.width wide", "--size.width is wrong"),
         ("-c esd --size.batch 0", "--size.batch is 0. It must be above 0"),
         ("-c esd --size.rate nan", "--size.rate"),
@@ -93,6 +95,8 @@ def with_nan(array):
         ("observations", lambda a: a.astype(object), "cannot be read"),
         ("actions", lambda a: a[:-1], "one of each"),
         ("actions", lambda a: 30 * a, "outside the task's"),
+        ("actions", lambda a: a.astype(int), "discrete"),
+        ("observations", lambda a: a.astype(float) + 5.4e6, "Subtract an origin"),
         ("terminals", np.zeros_like, "not flagged"),
         ("terminals", lambda a: None, "no terminals"),
     ],
@@ -116,6 +120,55 @@ def test_a_new_run_never_overwrites_an_old_one(trained):
     assert "already holds a run" in refusal("fit", "-c", "quickstart", "--trainer.default_root_dir", trained.parents[1])
 
 
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("fit -c pointmaze-large-navigate", "--task.name pointmaze-medium-navigate, which cannot"),
+        ("fit --task.horizon 3", "--task.horizon 25"),
+        ("fit --seed_everything 3", "--seed_everything 0"),
+        ("fit --model.value_stage 0.5", "--model.value_stage"),
+        ("fit --trainer.max_steps 2", "at step 6 already"),
+        ("fit --trainer.max_steps 9 --model.high.objective PolicyGradient", "needs a critic"),
+        ("validate --data.holdout 0.5", "--data.holdout 0.05"),
+    ],
+)
+def test_a_change_that_would_falsify_a_run_is_refused_and_leaves_it_alone(words, cause, trained):
+    before = [path.read_bytes() for path in sorted(trained.parents[1].glob("*.*[ln]"))]
+    assert cause in refusal(*words.split(), "--ckpt_path", trained)
+    assert [path.read_bytes() for path in sorted(trained.parents[1].glob("*.*[ln]"))] == before
+
+
+def test_a_run_is_not_scored_in_another_maze():
+    words = ["--data.source=collect", "--data.episodes=3", "--trainer.max_steps=1"]
+    checkpoint = fit("run", "-c", "gcbc", *SHORT_MAZE, *words)
+    assert "another maze" in refusal("test", "--ckpt_path", checkpoint, "-c", "pointmaze-large-navigate")
+
+
+@pytest.mark.parametrize(
+    ("method", "cause"),
+    [
+        ("def advantage(self, *inputs): return super().advantage(*inputs)[:, None]", "[16], not [16, 1]"),
+        ("def select(self, *inputs): return super().select(*inputs)[0]", "two things"),
+        ("def select(self, state, *_): return state[:, :1], {}", "[3, 2], not [3, 1]"),
+        ("distance = undefined", "at line 3: NameError"),
+    ],
+)
+def test_a_mistake_in_a_plugin(method, cause, data):
+    Path("mine.py").write_text(f"from lit_hrl import Selector\nclass Mine(Selector):\n    {method}\n")
+    with pytest.raises(UsageError, match=re.escape(cause)):
+        fit(
+            "run",
+            "-c",
+            "por",
+            "--data.source",
+            data,
+            "--plugin=mine.py",
+            "--model.selector=Mine",
+            "--trainer.max_steps=1",
+        )
+    assert not Path("run/checkpoints").exists()
+
+
 def test_settings_that_do_not_fit_the_weights(trained):
     assert "do not fit" in refusal("test", "--ckpt_path", trained, "--size.width=8")
 
@@ -131,6 +184,8 @@ class Payload:
         (lambda own: own.update(data=Payload()), "would run code"),
         (lambda own: own.update(format=99), "Upgrade lit-hrl"),
         (lambda own: own["config"]["model"].update(selector={"class_path": "side_effect.Part"}), "never imports"),
+        (lambda own: own["config"]["model"].update(low="head: side_effect.Part"), "section of options"),
+        (lambda own: own["config"]["task"].update(env_args="{a: {class_path: side_effect.Part}}"), "never imports"),
         (lambda own: own["config"].update(plugin=["side_effect.py"]), "--plugin side_effect.py"),
         (lambda own: own["config"].update(task={"env": "side_effect:Env-v0"}), "never imports"),
     ],

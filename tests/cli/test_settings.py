@@ -36,6 +36,27 @@ def test_a_second_preset_of_a_kind_replaces_the_first(capsys):
     assert settings(capsys, *both) == settings(capsys, *chosen("gcbc", "pointmaze-medium-navigate"))
 
 
+def test_a_second_method_replaces_the_first_within_a_file_too(capsys):
+    Path("mine.yaml").write_text("presets: [esd, gcbc]")
+    assert settings(capsys, "-c", "mine.yaml") == settings(capsys, "-c", "gcbc")
+
+
+def test_another_simulator_does_not_keep_the_old_tasks_name(capsys):
+    run = settings(capsys, *chosen("hiro", "point-u"), "--task.env=lit_hrl/PointUSparse-v0")
+    assert run["task"]["name"] == "lit_hrl/PointUSparse-v0"
+
+
+def test_blank_keys_change_nothing_and_counts_may_have_exponents(capsys):
+    Path("mine.yaml").write_text("model:\n  high:\n  selector:\n    # distance: 3\ntrainer: {max_steps: 1e6}")
+    assert settings(capsys, *chosen("hiql", "mine.yaml"), "--size.replay=2e5") == settings(capsys, "-c", "hiql")
+
+
+def test_a_seed_given_to_test_reseeds_the_scoring_and_does_not_relabel_the_run(trained):
+    cli("test", "--ckpt_path", trained, "--seed_everything=7", "--trainer.default_root_dir=again")
+    assert (results("again")["seed"], results("again")["protocol"]["seed"]) == (0, 7)
+    assert results("again")["final_distance"] != results(trained.parents[1])["final_distance"]
+
+
 def test_a_flag_wins_wherever_it_stands_and_its_last_value_counts(capsys):
     assert settings(capsys, "--size.width=5", "--size.width", "7", "-c", "quickstart")["size"]["width"] == 7
 

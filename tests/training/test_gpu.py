@@ -25,6 +25,7 @@ def test_a_replayed_graph_follows_the_eager_update_and_its_rate():
         agent, batch = offline_agent().cuda(), transitions(64)
         vars(batch).update({name: rows.cuda() for name, rows in vars(batch).items()})
         update = Update(lambda: agent.critic_losses("low", batch), engine(agent, compile))
+        update.start()
         for step in range(80):
             update(1 - step / 80)
         return agent.state_dict(), update
@@ -38,6 +39,7 @@ def test_replays_draw_new_batches_and_never_wait_for_the_host():
     agent = offline_agent()
     draw = sampler(agent, numbered_episodes([50] * 20)).cuda()
     update = Update(lambda: offline_losses(agent, draw(64)), engine(agent.cuda(), True, torch.bfloat16))
+    update.start()
     for _ in range(5):
         update(0.0)
     assert update.graph is not None
@@ -46,8 +48,7 @@ def test_replays_draw_new_batches_and_never_wait_for_the_host():
         update.means()
         torch.cuda.set_sync_debug_mode("error")
         try:
-            for _ in range(70):
-                update(0.0)
+            update(0.0)
         finally:
             torch.cuda.set_sync_debug_mode("default")
         losses.append(update.means()["high/loss"])

@@ -28,7 +28,9 @@ from lit_hrl_plugins.selectors.fixed import FixedSelector
 
 def make_update(agent, losses, compile=False, autocast=None):
     size = Size("test", 16, 2, 16, rate=1e-3, critic_rate=1e-2, target_rate=0.25)
-    return Update(losses, Engine(agent, size, torch.device("cpu"), autocast, None, compile, Clock()))
+    update = Update(losses, Engine(agent, size, torch.device("cpu"), autocast, None, compile, Clock()))
+    update.start()
+    return update
 
 
 @pytest.fixture
@@ -59,6 +61,18 @@ def test_an_update_is_torchs_adam_at_each_groups_rate_followed_by_the_targets():
         for slow, fast in zip(critic.target.parameters(), critic.network.parameters(), strict=True):
             slow.copy_(0.75 * slow + 0.25 * fast.detach())
     torch.testing.assert_close(agent.state_dict(), twin.state_dict())
+
+
+def test_two_updates_both_train_a_parameter_that_they_share():
+    agent = offline_agent()
+    bias = agent.low.head.mean.layers[-1].bias
+    engine = Engine(agent, Size("test", 16, 2, 16, 0.1, 0.25), torch.device("cpu"), None, None, False, Clock())
+    updates = [Update(lambda: {"loss": bias.sum()}, engine) for _ in range(2)]
+    for update in updates:
+        update.start()
+    for update in updates * 3:
+        update()
+    assert bias.flatten().tolist() == pytest.approx([-0.6, -0.6])  # Adam moves by its rate along a constant gradient
 
 
 @pytest.mark.parametrize("regime", ["offline", "online"])

@@ -1,0 +1,24 @@
+"""Which of a run's settings a later command may not change."""
+
+from lit_hrl.config.tree import Tree, get
+from lit_hrl.errors import UsageError
+
+IN_THE_WEIGHTS = ("data.standardize", "data.holdout")
+IN_THE_RUN = ("seed_everything", "task", "model.space", "model.value_stage")
+"""What a replay, an optimiser's state or an earlier score depends on."""
+
+
+def refuse_changes(stored: Tree, asked: Tree, resuming: bool) -> None:
+    for option in IN_THE_WEIGHTS + IN_THE_RUN * resuming:
+        _compare(option, get(stored, *option.split(".")), get(asked, *option.split(".")))
+
+
+def _compare(option: str, before: object, now: object) -> None:
+    if isinstance(before, dict) and isinstance(now, dict):
+        for key in before | now:
+            _compare(f"{option}.{key}", before.get(key), now.get(key))
+    elif before != now:
+        raise UsageError(
+            f"This run was trained with --{option} {before}, which cannot become {now}. Leave it as it was, or start "
+            "a new run. `lit-hrl test` scores a run on another task."
+        )
