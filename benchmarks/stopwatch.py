@@ -91,10 +91,10 @@ class Stopwatch(Callback):
             self.mark = learner.steps_done, now()
 
 
-def lit_hrl(*words):
-    """Run a command in this process, in a folder that is thrown away."""
-    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
-        run([*map(str, words), "--trainer.default_root_dir", folder])
+def lit_hrl(*words, folder=None):
+    """Run a command in this process, by default in a folder that is thrown away."""
+    with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
+        run([*map(str, words), "--trainer.default_root_dir", folder or scratch])
 
 
 def step_seconds(*words, **rivals):

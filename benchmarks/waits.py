@@ -13,11 +13,11 @@ import torch
 from torch import nn
 
 from lit_hrl import load_policy
-from lit_hrl.cli.main import run
 from lit_hrl.tasks.ogbench import make_env
 from stopwatch import lit_hrl, seconds_per_call
 
 COMMAND = [sys.executable, "-m", "lit_hrl"]
+BRIEF = ["--trainer.enable_progress_bar=false", "--evaluation.episodes=1"]
 MAZE = ["-c", "pointmaze-medium-navigate", "--data.source=collect"]
 
 
@@ -30,7 +30,7 @@ def wall_seconds(*command):
 def untrained(folder, *words):
     """The checkpoint of a run of one update. Its episodes all last until the time limit."""
     quick = ["--trainer.max_steps=1", "--model.compile=false", "--task.env_args.max_episode_steps=1"]
-    run(["fit", *words, *MAZE, *quick, "--trainer.enable_progress_bar=false", f"--trainer.default_root_dir={folder}"])
+    lit_hrl("fit", *words, *MAZE, *quick, *BRIEF, folder=folder)
     return Path(folder, "checkpoints/last.ckpt")
 
 
@@ -40,7 +40,7 @@ def evaluation(peer, data):
     env.reset(seed=0)
     with tempfile.TemporaryDirectory() as folder:
         checkpoint, start = untrained(folder, "-c", "hiql"), time.perf_counter()
-        lit_hrl("test", "--ckpt_path", checkpoint, "--task.env_args.max_episode_steps=1000")
+        lit_hrl("test", "--ckpt_path", checkpoint, "--evaluation.episodes=50", "--task.env_args.max_episode_steps=1000")
         times = {"lit-hrl": time.perf_counter() - start}
     times["simulators alone"] = 250_000 * seconds_per_call(lambda: env.step(np.zeros(2)), 2)
     if peer:

@@ -1,5 +1,6 @@
 """Reads presets and users' files."""
 
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -35,10 +36,9 @@ def read(path: Path) -> Tree:
     from omegaconf.errors import OmegaConfBaseException
 
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            content: Any = OmegaConf.to_container(OmegaConf.load(file))
-            file.seek(0)
-            as_written = yaml.load(file, yaml.BaseLoader) or {}
+        text = path.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
+        as_written = yaml.load(text, yaml.BaseLoader) or {}
+        content: Any = OmegaConf.to_container(OmegaConf.load(StringIO(text)))
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (yaml.YAMLError, OmegaConfBaseException, OSError) as error:

@@ -72,7 +72,7 @@ def test_a_new_class_drops_the_old_classs_arguments(capsys):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_file_builds_on_presets_and_interpolates_however_it_was_saved(capsys, encoding, newline):
-    text = "presets: [esd]\nsize:\n  rate: 1e-2\nmodel:\n  name: é\n  selector:\n    max_steps: ${size.depth}\n"
+    text = "presets: [esd]\nsize:\n  rate:\xa01e-2\nmodel:\n  name: é\n  selector:\n    max_steps: ${size.depth}\n"
     Path("mine.yaml").write_text(text, encoding=encoding, newline=newline)
     run = settings(capsys, "-c", "mine.yaml")
     assert (run["size"]["rate"], run["model"]["name"], run["model"]["selector"]["max_steps"]) == (0.01, "é", 3)
