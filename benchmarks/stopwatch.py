@@ -55,7 +55,14 @@ class Products(TorchDispatchMode):
 
 def bare_loop(learner):
     """A rival: the same update, with no trainer around it."""
-    return lambda: seconds_per_call(learner.updates[0])
+    update = learner.updates[0]
+
+    def turn():
+        # Autocast's settings as they are in a training step, since the compiled update checks them.
+        with learner.trainer.precision_plugin.forward_context(), torch.autocast(learner.device.type, enabled=False):
+            return seconds_per_call(update)
+
+    return turn
 
 
 def products_alone(learner):
@@ -86,6 +93,7 @@ class Stopwatch(Callback):
             self.times["fit"].append(seconds / (learner.steps_done - self.mark[0]))
             for name, timer in self.timers.items():
                 self.times[name].append(timer())
+            assert not learner.updates[0].engine.warned, "The update fell back to a slower path."
             if len(self.times["fit"]) == TURNS:
                 raise Finished({name: median(times) for name, times in self.times.items()})
             self.mark = learner.steps_done, now()

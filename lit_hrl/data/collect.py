@@ -47,12 +47,17 @@ class Maze:
 
         self._corner = np.array(env.ij_to_xy((-0.5, -0.5)))
         self._unit = env.ij_to_xy((0, 1))[0] - env.ij_to_xy((0, 0))[0]
-        self._index = np.zeros_like(env.maze_map)
+        self._index = np.full_like(env.maze_map, -1)
         self._index[tuple(cells.T)] = np.arange(len(cells))
 
     def cell(self, position: np.ndarray) -> np.ndarray:
-        column, row = ((position - self._corner) // self._unit).astype(int).T
+        """The free cell that holds each position, or -1 in a wall."""
+        column, row = np.moveaxis((position - self._corner) // self._unit, -1, 0).astype(int)
         return self._index[row, column]
+
+    def near_wall(self, position: np.ndarray, reach: float) -> np.ndarray:
+        corners = position[:, None] + reach * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+        return (self.cell(corners) < 0).any(1)
 
     def scatter(self, cells: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """A point near the centre of each cell."""
@@ -62,17 +67,21 @@ class Maze:
 class Points:
     """Many copies of OGBench's point in one maze. A step is the environment's own, without its Python."""
 
-    def __init__(self, env: Any) -> None:
+    def __init__(self, env: Any, maze: Maze) -> None:
+        self._maze = maze
+        self._reach = float(env.model.geom("pointbody").size[0]) + 0.05
         self._model, self._frames, self._teleports = env.model, env.frame_skip, env._teleport_info
         self._workers = [mujoco.MjData(env.model) for _ in range(torch.get_num_threads())]
         self._pool = rollout.Rollout(nthread=len(self._workers))
 
     def step(self, position: np.ndarray, action: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The next positions and velocities."""
-        start = np.zeros((len(position), 5))  # time, position, velocity
-        start[:, 1:3] = position + STEP_LENGTH * action
-        states, _ = self._pool.rollout(self._model, self._workers, start, nstep=self._frames)
-        return states[:, -1, 1:3], states[:, -1, 3:]
+        state = np.zeros((len(position), 5))  # time, position, velocity
+        state[:, 1:3] = position + STEP_LENGTH * action
+        # The point is put down at rest, so only a wall's push can move it further.
+        if (pushed := self._maze.near_wall(state[:, 1:3], self._reach)).any():
+            state[pushed] = self._pool.rollout(self._model, self._workers, state[pushed], nstep=self._frames)[0][:, -1]
+        return state[:, 1:3], state[:, 3:]
 
     def teleport(self, position: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self._teleports is None:
@@ -110,7 +119,8 @@ def collect(dataset: str, path: Path, seed: int = 0, episodes: int | None = None
 
 def _wander(env: Any, kind: str, count: int, length: int, rng: np.random.Generator) -> np.ndarray:
     """[count, length, 6]: the position, action and velocity of points that head noisily for random goals."""
-    maze, points = Maze(env), Points(env)
+    maze = Maze(env)
+    points = Points(env, maze)
     start = rng.integers(len(maze.centres), size=count)
     if kind == "stitch":
         goal = np.where(maze.distance[start] == STITCH_CELLS, rng.random(maze.distance[start].shape), -1).argmax(1)

@@ -52,7 +52,7 @@ class Update:
     """
 
     def __init__(self, losses: Callable[[], Losses], engine: Engine) -> None:
-        self._losses, self._engine = losses, engine
+        self._losses, self.engine = losses, engine
         agent, size, device = engine.agent, engine.size, engine.device
         self._names, reached = self._rehearse()
         critics = set(nn.ModuleList(level.critic for level in agent.levels().values() if level.critic).parameters())
@@ -73,9 +73,9 @@ class Update:
 
     def _rehearse(self) -> tuple[list[str], list[nn.Parameter]]:
         """The losses' names and the parameters they reach, from a trial that leaves no trace."""
-        agent = self._engine.agent
+        agent = self.engine.agent
         buffers = {name: buffer.clone() for name, buffer in agent.named_buffers()}
-        with seeded(0, self._engine.device):
+        with seeded(0, self.engine.device):
             losses = self._losses()
         for name, loss in losses.items():
             if not isinstance(loss, Tensor) or loss.ndim != 0:
@@ -89,13 +89,13 @@ class Update:
 
     def start(self) -> None:
         """Call this on all of a run's updates before calling any: it moves the weights in memory."""
-        self.optimizer.bind(self._engine.bound)
+        self.optimizer.bind(self.engine.bound)
         self._slow, self._fast = ([pair[side].data for pair in self._pairs] for side in (0, 1))
 
     def __call__(self, rate_factor: float = 1.0) -> None:
         self.optimizer.scale_rates(rate_factor)
         if self.program is None or self.program.check_due(self.calls):
-            with nullcontext() if self.calls else self._engine.clock.paused():  # the first call compiles
+            with nullcontext() if self.calls else self.engine.clock.paused():  # the first call compiles
                 self._step(self._checked_gradient)
         else:
             if self._capturable:
@@ -124,21 +124,21 @@ class Update:
         try:
             if program.uses_host:
                 raise RuntimeError("a part makes or keeps a tensor on the CPU. Give it the batch's device.")
-            with self._engine.clock.paused(), torch.cuda.graph(graph):
+            with self.engine.clock.paused(), torch.cuda.graph(graph):
                 self._step(program.direct)
             self.graph = graph
         except RuntimeError as error:
-            self._engine.warn("a CUDA graph", first_line(error))
+            self.engine.warn("a CUDA graph", first_line(error))
 
     def _step(self, gradient_and_losses: Callable[[], tuple[Tensor, Tensor]]) -> None:
         gradient, losses = gradient_and_losses()
-        self.optimizer.apply(gradient, self._engine.grad_scaler)
+        self.optimizer.apply(gradient, self.engine.grad_scaler)
         if self._pairs:
-            torch._foreach_lerp_(self._slow, self._fast, self._engine.size.target_rate)
+            torch._foreach_lerp_(self._slow, self._fast, self.engine.size.target_rate)
         self._totals += losses
 
     def _checked_gradient(self) -> tuple[Tensor, Tensor]:
-        engine = self._engine
+        engine = self.engine
         scale = [engine.grad_scaler.scale(torch.ones((), device=engine.device))] if engine.grad_scaler else []
         if self.program is not None:
             try:
@@ -151,8 +151,8 @@ class Update:
     def gradient(self, scale: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The flattened gradient and the losses of a fresh batch. This is what gets compiled."""
         # Autocast ends before the backward pass, which would otherwise round the fp32 layers' gradients.
-        dtype = self._engine.autocast
-        with torch.autocast(self._engine.device.type, dtype, enabled=dtype is not None, cache_enabled=False):
+        dtype = self.engine.autocast
+        with torch.autocast(self.engine.device.type, dtype, enabled=dtype is not None, cache_enabled=False):
             losses = self._losses()
         total = _total(losses) if scale is None else scale * _total(losses)
         gradient = flatten(torch.autograd.grad(total, self.optimizer.parameters, materialize_grads=True))
