@@ -11,6 +11,11 @@ model:
     exploration: 0.1
   low: {discount: 0.95}
 when:
+  ant:  # departures from that code, which docs/methods/hidi.md explains
+    model:
+      space: {shown_range: 2}
+      high: {exploration: 0.4}
+      low: {critic: ProgressCritic}
   reacher:
     model:
       space: PositionSpace

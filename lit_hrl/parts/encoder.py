@@ -18,6 +18,9 @@ class Encoder(Part):
         self.pair_size = spec.state_size + spec.goal_size
         """The size of `pair(...)`."""
 
+    def calibrate(self, states: Tensor) -> None:
+        """Online, see the [N, state] rows of the warm-up, once, before the first update."""
+
     def state(self, state: Tensor) -> Tensor:
         """[..., state] to [..., state_size]."""
         return state

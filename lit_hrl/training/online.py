@@ -103,6 +103,8 @@ class Online(Learner):
         size, selector, before = self.size, self.agent.selector, self.steps_done
         self.experience.step(random=before < size.warmup)
         self.steps_done += size.envs
+        if before < size.warmup <= self.steps_done:
+            self.agent.encoder.calibrate(self.experience.steps.newest()["state"].to(self.device))
         rate_factor = size.rate_factor(self.progress())
         for _ in self._due("low", size.updates_per_step):
             self.updates[0](rate_factor)
