@@ -21,6 +21,7 @@ from lit_hrl.cli.main import keep_freed_memory
 from lit_hrl.config.compose import compose
 from lit_hrl.config.presets import ROOT
 from lit_hrl.data.source import Data
+from lit_hrl.tasks.task import Task
 from lit_hrl.training.precision import choose_precision
 from peer import Peer
 from stopwatch import bare_loop, products_alone, step_seconds
@@ -52,7 +53,7 @@ def is_online(method):
 
 
 def maze_data():
-    return Data("collect").locate("pointmaze-medium-navigate-v0")
+    return Data("collect").locate(Task(dataset="pointmaze-medium-navigate-v0"))
 
 
 def hiql(peer, width, batch):

@@ -16,4 +16,4 @@ model:
   low:
     head: *head
     objective: {normalize: true}
-    critic: {members: 1, max_steps: 25, advantage: gain}  # one V, on targets of 1 to 25 steps
+    critic: {members: 1, max_steps: "${task.horizon}", advantage: gain}  # one V, on multi-step targets

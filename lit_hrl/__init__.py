@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lit_hrl.api import fit
     from lit_hrl.data.episodes import Episodes
     from lit_hrl.data.sampler import Batch
     from lit_hrl.errors import UsageError, in_range
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from lit_hrl.parts.critic import Critic, expectile_loss
     from lit_hrl.parts.encoder import Encoder
     from lit_hrl.parts.head import Head
+    from lit_hrl.parts.image_encoder import ImageEncoder
     from lit_hrl.parts.objective import Lesson, Objective
     from lit_hrl.parts.selector import Memory, Selector, Tools
     from lit_hrl.parts.space import Space
@@ -28,6 +30,7 @@ _MODULES = {
     "Encoder": "parts.encoder",
     "Episodes": "data.episodes",
     "Head": "parts.head",
+    "ImageEncoder": "parts.image_encoder",
     "Lesson": "parts.objective",
     "LevelSpec": "parts.spec",
     "Losses": "transitions",
@@ -43,14 +46,15 @@ _MODULES = {
     "Transitions": "transitions",
     "UsageError": "errors",
     "expectile_loss": "parts.critic",
+    "fit": "api",
     "in_range": "errors",
     "load_policy": "policy",
 }
 
 __all__ = [
-    "MLP", "Batch", "Critic", "Encoder", "Episodes", "Head", "Lesson", "LevelSpec", "Losses", "Memory",
-    "Objective", "Policy", "Selector", "Space", "Spec", "Target", "Tools", "Transitions", "UsageError",
-    "expectile_loss", "in_range", "load_policy",
+    "MLP", "Batch", "Critic", "Encoder", "Episodes", "Head", "ImageEncoder", "Lesson", "LevelSpec", "Losses",
+    "Memory", "Objective", "Policy", "Selector", "Space", "Spec", "Target", "Tools", "Transitions", "UsageError",
+    "expectile_loss", "fit", "in_range", "load_policy",
 ]  # fmt: skip
 
 

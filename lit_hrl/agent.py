@@ -10,6 +10,7 @@ from lit_hrl.errors import UsageError, in_range
 from lit_hrl.parts.critic import Critic
 from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.head import Head
+from lit_hrl.parts.image_encoder import ImageEncoder
 from lit_hrl.parts.objective import Lesson, Objective
 from lit_hrl.parts.part import Part, check_shape
 from lit_hrl.parts.selector import Memory, Selector, Tools
@@ -86,6 +87,8 @@ class Agent(nn.Module):
         self.spec = spec
         self.scaler = Scaler(spec)
         self.encoder = encoder(spec)
+        if spec.frame and not isinstance(self.encoder, ImageEncoder):
+            raise UsageError(f"{type(self.encoder).__name__} cannot read images. Set --model.encoder ImpalaEncoder.")
         self.space = space(spec, self.encoder)
         self.interval = spec.horizon if spec.regime == "online" else 1
         """The steps for which a subgoal is pursued."""
@@ -106,7 +109,9 @@ class Agent(nn.Module):
         self.high: Level | None = None
         self.selector: Selector | None = None
         if high and selector:
-            self.high = Level(high, level_spec(*sees_goal, self.space.size, self.space.bounded))
+            self.high = Level(
+                high, replace(level_spec(*sees_goal, self.space.size, self.space.bounded), discrete=False)
+            )
             self.selector = selector(self.high.spec)
         self._refuse_misfits()
 
@@ -175,6 +180,15 @@ class Agent(nn.Module):
             memory.update(prefixed("selector", self.selector.memory(episodes)))
         return {name: rows.to(self.scaler.mean.device) for name, rows in memory.items()}
 
+    def blank_inputs(self, episodes: int) -> tuple[Tensor, Tensor, Memory]:
+        """Arguments of the right shapes and types for `act`."""
+        spec, dtype = self.spec, torch.uint8 if self.spec.frame else torch.float32
+        observation, goal = (
+            torch.zeros(episodes, *spec.frame or [size], dtype=dtype, device=self.scaler.mean.device)
+            for size in (spec.state_size, spec.goal_size)
+        )
+        return observation, goal, self.memory(episodes)
+
     def forget(self, memory: Memory, ended: Tensor) -> Memory:
         """Start afresh in the episodes where `ended` is true."""
         return _where(ended, self.memory(len(ended)), memory)
@@ -182,7 +196,10 @@ class Agent(nn.Module):
     @torch.no_grad()
     def act(self, observation: Tensor, goal: Tensor, memory: Memory, explore: bool = False) -> tuple[Tensor, Memory]:
         """One step of a batch of episodes, in the environment's units: the actions, and the memory to carry on."""
-        state, aim = self.scaler.state(observation), self.scaler.goal(goal)
+        if isinstance(self.encoder, ImageEncoder):
+            state, aim = self.encoder.see(torch.cat([observation, goal])).chunk(2)
+        else:
+            state, aim = self.scaler.state(observation), self.scaler.goal(goal)
         if self.high is not None:
             memory = self._pursue(state, aim, memory, explore)
             aim = memory["subgoal"]

@@ -11,9 +11,6 @@ from lit_hrl.errors import in_range
 from lit_hrl.randomness import seeded
 from lit_hrl.tasks.task import Simulator
 
-IN_FLIGHT = 50
-"""Simulators that run side by side. Each takes the next episode when its own ends."""
-
 
 @dataclass
 class Evaluation:
@@ -38,7 +35,7 @@ class Evaluation:
 
 
 class Evaluator:
-    """Keeps its simulators from one evaluation to the next."""
+    """Runs simulators side by side, each taking the next episode when its own ends, and keeps them for next time."""
 
     def __init__(self, simulator: Simulator) -> None:
         self.simulators = [simulator]
@@ -51,15 +48,17 @@ class Evaluator:
         return {
             "success": float(success.mean()),
             "per_task": {case: float(success[index :: len(cases)].mean()) for index, case in enumerate(cases)},
-            "final_distance": float(distance.mean()),
+            "final_distance": None if np.isnan(distance).any() else float(distance.mean()),
             "episodes": len(success),
             "protocol": {"rule": self.simulators[0].protocol, "episodes_per_task": episodes, "seed": seed},
         }
 
     def _roll_out(self, agent: Agent, cases: int, total: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """Each episode's success, and its final distance from the goal. Episode i is of case i mod `cases`."""
-        count, device = min(total, IN_FLIGHT), agent.scaler.mean.device
-        self.simulators += [self.simulators[0].twin() for _ in range(count - len(self.simulators))]
+        first, device, frame = self.simulators[0], agent.scaler.mean.device, agent.spec.frame
+        count, dtype = min(total, first.in_flight), np.uint8 if frame else np.float32
+        named = slice(None) if frame else [first.goal_columns.index(column) for column in agent.spec.goal_columns]
+        self.simulators += [first.twin() for _ in range(count - len(self.simulators))]
         seeds = np.random.SeedSequence(seed).generate_state(total).tolist()
         success, distance = np.zeros(total), np.zeros(total)
 
@@ -68,8 +67,8 @@ class Evaluator:
         steps = [simulator.reset(episode % cases, seeds[episode]) for episode, simulator in running]
         memory = agent.memory(count)
         while running:
-            states = torch.from_numpy(np.array([step.state for step in steps], np.float32)).to(device)
-            goals = torch.from_numpy(np.array([step.goal for step in steps], np.float32)).to(device)
+            states = torch.from_numpy(np.array([step.state for step in steps], dtype)).to(device)
+            goals = torch.from_numpy(np.array([step.goal for step in steps], dtype)[:, named]).to(device)
             actions, memory = agent.act(states, goals, memory)
             steps = [sim.step(action) for (_, sim), action in zip(running, actions.cpu().numpy(), strict=True)]
             ended = [step.done for step in steps]
@@ -80,7 +79,7 @@ class Evaluator:
             for slot, ((episode, simulator), step) in enumerate(zip(running, steps, strict=True)):
                 if step.done:
                     success[episode] = step.success
-                    distance[episode] = np.linalg.norm(step.state[list(simulator.goal_columns)] - step.goal)
+                    distance[episode] = simulator.distance(step)
                     if (following := next(waiting, None)) is None:
                         continue
                     running[slot] = following, simulator

@@ -11,7 +11,8 @@ from jsonargparse import ArgumentParser
 from lit_hrl.agent import Agent
 from lit_hrl.config.compose import compose, plugins_named
 from lit_hrl.config.registry import Registry
-from lit_hrl.config.schema import add_sections, for_parser, learner_class, short_errors
+from lit_hrl.config.schema import add_sections, for_parser, learner_class
+from lit_hrl.config.sections import short_errors
 from lit_hrl.config.stored import vetted
 from lit_hrl.errors import UsageError
 from lit_hrl.parts.selector import Memory
@@ -39,15 +40,18 @@ class Policy:
 
         Args:
             observation: [state] or [episodes, state], or a goal-conditioned Gymnasium environment's dict.
-            goal: [goal] or [episodes, goal]. By default, the dict's `desired_goal`.
+                An image is [height, width, channels] in uint8.
+            goal: [goal] or [episodes, goal], or a whole state. By default, the dict's `desired_goal`.
         """
         if isinstance(observation, Mapping):
             goal = observation["desired_goal"] if goal is None else goal
             keys = ("achieved_goal", "observation") if self._prepend_goal else ("observation",)
             observation = np.concatenate([observation[key] for key in keys], -1)
         spec = self.agent.spec
-        states = self._rows(observation, spec.state_size, "observation")
-        goals = self._rows(goal, spec.goal_size, "goal")
+        if spec.goal_size < spec.state_size and np.shape(goal)[-1:] == (spec.state_size,):
+            goal = np.take(goal, spec.goal_columns, -1)
+        states = self._rows(observation, shape := spec.frame or (spec.state_size,), "observation")
+        goals = self._rows(goal, spec.frame or (spec.goal_size,), "goal")
         if len(goals) not in (1, len(states)):
             raise UsageError(f"There are {len(goals)} goals for {len(states)} observations. Give one, or one each.")
         if self._memory is None:
@@ -55,17 +59,20 @@ class Policy:
         elif len(self._memory["age"]) != len(states):
             raise UsageError("The number of episodes has changed. Call reset() before a new batch.")
         with torch.inference_mode():
-            actions, self._memory = self._act(states, goals.expand(len(states), -1), self._memory)
-        return actions.cpu().numpy()[0 if np.ndim(observation) == 1 else slice(None)]
+            actions, self._memory = self._act(states, goals.expand(len(states), *goals.shape[1:]), self._memory)
+        return actions.cpu().numpy()[0 if np.ndim(observation) == len(shape) else slice(None)]
 
-    def _rows(self, values: Any, size: int, name: str) -> torch.Tensor:
-        array = np.array(values, np.float32)
-        if array.ndim not in (1, 2) or array.shape[-1] != size:
+    def _rows(self, values: Any, shape: tuple[int, ...], name: str) -> torch.Tensor:
+        array = np.array(values, None if self.agent.spec.frame else np.float32)
+        if self.agent.spec.frame and array.dtype != np.uint8:
+            raise UsageError(f"The {name} must be an image in uint8, from 0 to 255, not {array.dtype}.")
+        if shape not in (array.shape, array.shape[1:]):
             hint = " Pass the environment's whole dict." if self._prepend_goal and name == "observation" else ""
+            size = ", ".join(map(str, shape))
             raise UsageError(f"The {name} must be [{size}] or [episodes, {size}], not {list(array.shape)}.{hint}")
         if not np.isfinite(array).all():
             raise UsageError(f"The {name} holds NaN or infinity, so no action would be safe. Check its source.")
-        return torch.from_numpy(array.reshape(-1, size)).to(self._device)
+        return torch.from_numpy(array.reshape(-1, *shape)).to(self._device)
 
 
 def load_policy(

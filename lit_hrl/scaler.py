@@ -8,12 +8,13 @@ from lit_hrl.parts.spec import Spec
 
 
 class Scaler(nn.Module):
-    """Standardises states and goals, and maps actions onto ±1. It is saved with the weights."""
+    """Standardises states and goals, and maps actions onto ±1 or one-hot. It is saved with the weights."""
 
     mean: Tensor
     deviation: Tensor
     action_low: Tensor
     action_high: Tensor
+    action_labels: Tensor
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
@@ -22,6 +23,7 @@ class Scaler(nn.Module):
         self.register_buffer("deviation", torch.ones(spec.state_size))
         self.register_buffer("action_low", -torch.ones(spec.action_size))
         self.register_buffer("action_high", torch.ones(spec.action_size))
+        self.register_buffer("action_labels", torch.arange(spec.action_size * spec.discrete))
 
     def fit_states(self, states: np.ndarray) -> None:
         """Take the statistics of [N, state] rows. A column that never changes is only centred."""
@@ -43,9 +45,13 @@ class Scaler(nn.Module):
         return (goal - self.spec.achieved(self.mean)) / self.spec.achieved(self.deviation)
 
     def action(self, action: Tensor) -> Tensor:
+        if self.spec.discrete:
+            return (action[..., None] == self.action_labels).float()
         span = self.action_high - self.action_low
         return (2 * action - self.action_low - self.action_high) / torch.where(span > 0, span, 1.0)
 
     def restore_action(self, action: Tensor) -> Tensor:
         """An action in the environment's units and bounds."""
+        if self.spec.discrete:
+            return self.action_labels[action.argmax(-1)]
         return torch.lerp(self.action_low, self.action_high, (action.clamp(-1, 1) + 1) / 2)

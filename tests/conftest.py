@@ -10,6 +10,8 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LIT_HRL_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("LIT_HRL_DATASET_URL", "unset://")
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
+    monkeypatch.setenv("MINARI_REMOTE", "unset://")
     torch.manual_seed(0)
 
 

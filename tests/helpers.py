@@ -16,7 +16,6 @@ from lit_hrl import Episodes, Spec, Transitions
 from lit_hrl.agent import Agent, LevelRecipe
 from lit_hrl.cli.main import run
 from lit_hrl.config.presets import ROOT
-from lit_hrl.data.npz import write_npz
 from lit_hrl.data.sampler import GoalMix, Sampler
 from lit_hrl.networks import Architecture
 from lit_hrl_plugins.critics.expectile import ExpectileCritic
@@ -92,7 +91,7 @@ def walk(path, episodes=24, length=20, seed=0, action_scale=1.0):
     """Write random walks that stay within the medium maze's first cell."""
     actions = np.random.default_rng(seed).uniform(-1, 1, (episodes, length, 2)).astype(np.float32)
     states = (0.1 * (actions.cumsum(1) - actions)).reshape(-1, 2)
-    write_npz(path, Episodes(states, action_scale * actions.reshape(-1, 2), np.arange(1, episodes + 1) * length - 1))
+    Episodes(states, action_scale * actions.reshape(-1, 2), np.arange(1, episodes + 1) * length - 1).save(path)
     return path
 
 
@@ -114,7 +113,7 @@ def online_agent(selector=FixedSelector, head=DeterministicHead, space=OffsetSpa
 
 
 def sampler(agent, episodes, **goals):
-    return Sampler(episodes, agent.scaler, GoalMix(**goals), agent.spec.discount)
+    return Sampler(episodes, agent.scaler, GoalMix(**goals), agent.spec.discount, agent.encoder)
 
 
 def transitions(count=None, **fields):

@@ -5,7 +5,7 @@ import torch
 
 from helpers import moved_by, numbered_episodes, offline_agent, online_agent, sampler, transitions
 from lit_hrl import UsageError
-from lit_hrl.training.offline import offline_losses
+from lit_hrl.training.offline_losses import offline_losses
 from lit_hrl_plugins.critics.td3 import TD3Critic
 from lit_hrl_plugins.heads.diffusion import DiffusionHead
 from lit_hrl_plugins.selectors.elastic import ElasticSelector

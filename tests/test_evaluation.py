@@ -4,6 +4,7 @@ import torch
 
 from helpers import offline_agent
 from lit_hrl.evaluation import Evaluator
+from lit_hrl.tasks.minigrid import TEST_LEVELS, TRAINING_LEVELS, MinigridSimulator, level
 from lit_hrl.tasks.ogbench import OGBenchSimulator
 from lit_hrl.tasks.task import Simulator, Step
 from lit_hrl_plugins.heads.diffusion import DiffusionHead
@@ -60,3 +61,34 @@ def test_an_agent_that_knows_the_way_scores_everything_on_ogbenchs_goals():
         memory,
     )
     assert Evaluator(simulator)(agent, 1, seed=0)["per_task"] == {f"task{number}": 1 for number in range(1, 6)}
+
+
+def test_a_goal_of_some_columns_gets_those_columns_of_the_simulators():
+    simulator, agent, goals = Countdown(), offline_agent(goal_columns=(1,)), []
+    simulator.reset = lambda case, seed: Countdown.reset(simulator, case, seed)._replace(goal=np.array([5.0, 7.0]))
+    simulator.in_flight, act = 1, agent.act
+    agent.act = lambda state, goal, memory: goals.append(goal.tolist()) or act(state, goal, memory)
+    Evaluator(simulator)(agent, 1, seed=0)
+    assert goals[0] == [[7.0]]
+
+
+def test_scene_starts_and_goals_repeat_from_their_seed():
+    simulator = OGBenchSimulator("scene-play-v0")
+    first, other, again = (np.concatenate(simulator.reset(0, seed)[:2]).tolist() for seed in (1, 2, 1))
+    assert first == again != other
+
+
+def test_an_agent_that_knows_the_way_solves_the_image_maze_on_both_sets_of_levels():
+    simulator = MinigridSimulator()
+    for case, seed in np.ndindex(2, 10):
+        step = simulator.reset(case, seed)
+        maze = next(m for m in map(level, (TRAINING_LEVELS, TEST_LEVELS)[case]) if cell_in(m, step.goal) is not None)
+        goal = cell_in(maze, step.goal)
+        assert len(set(maze.successor[goal]) - {goal}) == 1  # a dead end
+        while not step.done:
+            step = simulator.step(maze.distance[maze.successor[cell_in(maze, step.state)], goal].argmin())
+        assert step.success == 1 and (step.state == step.goal).all()
+
+
+def cell_in(maze, frame):
+    return next(iter(np.flatnonzero((maze.frames == frame).all((1, 2, 3)))), None)

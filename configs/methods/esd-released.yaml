@@ -10,3 +10,7 @@ model:
   low:
     head: *head
     critic: {advantage: gain}
+when:  # where the horizon is far from 25
+  procgen: &own {model: {selector: {min_steps: 1, max_steps: null}}}
+  minigrid: *own
+  ultra: {model: {selector: {min_steps: 25, max_steps: 49}}}

@@ -13,3 +13,6 @@ model:
     head: *head
     objective: {class_path: WeightedRegression, temperature: 1}
     critic: {class_path: ExpectileCritic, advantage: td}
+when:
+  scene:
+    model: {selector: {max_steps: 25}}

@@ -8,5 +8,10 @@ model:
 when:
   pointmaze:
     model: {low: {objective: {cloning: 0.003}}}
+  scene: &arm {model: {low: {objective: {cloning: 1}}}}
+  cube: *arm
+  puzzle: *arm
+  discrete:
+    model: {low: {objective: {class_path: WeightedRegression, temperature: 3}}}
   stitch:
     model: {goals: {policy_random: 0.5}}

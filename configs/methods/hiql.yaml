@@ -13,3 +13,11 @@ model:
 when:
   stitch:
     model: {goals: {policy_random: 0.5}}
+  explore:
+    model: {goals: {policy_random: 1}, high: &hot {objective: {temperature: 10}}, low: *hot}
+  d4rl: &paper  # the HIQL paper's own tasks
+    model: {goals: {policy_random: 0.3}, high: &mild {objective: {temperature: 1}}, low: *mild}
+  minari: *paper
+  calvin: *paper
+  procgen:
+    model: {high: *mild, low: *mild}

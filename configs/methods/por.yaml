@@ -4,7 +4,7 @@ model:
   name: por
   space: StateSpace
   selector: PORSelector
-when:  # the HIQL paper's setting for large mazes
+when:  # the HIQL paper's settings
   large: &large
-    model: {low: {critic: {expectile: 0.9}}}
+    model: {high: {objective: {temperature: 3}}, low: {objective: {temperature: 3}, critic: {expectile: 0.9}}}
   giant: *large

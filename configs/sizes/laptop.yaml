@@ -19,3 +19,9 @@ when:
     evaluation: {every_steps: 30_000}
   point:  # with the published noise, hiro and hidi stay behind the wall at this size
     size: {exploration: 5}
+  ant:
+    size: {critic_rate: 1e-3, updates_per_step: 0.25}
+    trainer: {max_steps: 1_000_000}
+    evaluation: {every_steps: 100_000}
+  images:
+    size: {batch: 128}

@@ -10,5 +10,10 @@ when:
     size: {width: 300, depth: 2, batch: 128, rate: 1e-4, critic_rate: 1e-3, updates_per_step: 1}
     trainer: {max_steps: 500_000}
     evaluation: {every_steps: 50_000}
+  images:
+    size: {batch: 256}
+    trainer: {max_steps: 500_000}
+  kitchen: &half {trainer: {max_steps: 500_000}}
+  calvin: *half
   ant:
     trainer: {max_steps: 1_000_000}

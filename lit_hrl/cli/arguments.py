@@ -29,7 +29,8 @@ def add_own_options(parser: Any) -> None:
     parser.add_argument("--ckpt_path", help="A checkpoint: the run to resume, validate or test.")
 
 
-def parse(arguments: list[str]) -> Arguments:
+def parse(arguments: list[str], bare: str | None = None) -> Arguments:
+    """`bare` is the option that a word with no option before it is the value of."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     add_own_options(parser)
     parser.add_argument("-c", "--config", action="append", default=[])
@@ -44,6 +45,8 @@ def parse(arguments: list[str]) -> Arguments:
     asked = ["--help"] if known.help else []
     while rest:
         word = rest.pop(0)
+        if bare and bare not in flags and not word.startswith("--"):
+            word = f"--{bare}={word}"
         if not word.startswith("--"):
             raise UsageError(f"Unexpected argument {word}. A preset goes after -c, and an option begins with --.")
         option, equals, text = word[2:].partition("=")

@@ -9,27 +9,29 @@ from lit_hrl.errors import UsageError
 
 def run(command: str, arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
-        f"lit-hrl {command}", description="Generate a point-maze dataset in OGBench's format, and print its path."
+        f"lit-hrl {command}", description="Generate a task's dataset in OGBench's format, and print its path."
     )
     parser.add_argument("-c", "--config", action="append", required=True, help="a task preset or file")
     parser.add_argument("--output", type=Path, help="an .npz file to write; by default, the cache that fit reads")
     parser.add_argument("--seed", "--data.seed", type=int, default=0)
     parser.add_argument("--episodes", "--data.episodes", type=int, help="by default, as many as the official data")
     options = parser.parse_args(arguments)
-    dataset = compose(options.config).get("task", {}).get("dataset")
-    if dataset is None:
+    settings = compose(options.config).get("task")
+    if not settings:
         raise UsageError("collect needs a task with a dataset, such as -c pointmaze-medium-navigate.")
 
-    # Imported only now, so that --help does not wait for torch.
-    from lit_hrl.data.collect import collect
-    from lit_hrl.data.npz import validation_path
+    # Imported only now, so that --help does not wait for NumPy.
+    from lit_hrl.config.sections import build
+    from lit_hrl.data.collectors import collect
+    from lit_hrl.data.readers import validation_path
     from lit_hrl.data.source import Data
+    from lit_hrl.tasks.task import Task
 
-    path = options.output
+    task, path = build(Task, "task", settings), options.output
     if path is None:
-        path = Data("collect", options.seed, options.episodes).locate(dataset)
+        path = Data("collect", options.seed, options.episodes).locate(task)
     elif path.suffix != ".npz" or path.exists() or validation_path(path).exists():
         raise UsageError(f"{path} or its -val file exists, or it does not end in .npz. Choose a new .npz name.")
     else:
-        collect(dataset, path, options.seed, options.episodes)
+        collect(task, path, options.seed, options.episodes)
     print(path)

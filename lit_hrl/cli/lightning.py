@@ -12,9 +12,10 @@ from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
 from lit_hrl.cli.arguments import add_own_options
 from lit_hrl.config.registry import Registry
-from lit_hrl.config.schema import add_sections, for_parser, learner_class, short_errors
+from lit_hrl.config.schema import add_sections, for_parser, learner_class
+from lit_hrl.config.sections import short_errors
 from lit_hrl.config.tree import Tree, map_plugins, normalize
-from lit_hrl.data.source import GENERATED
+from lit_hrl.data.source import pinned
 from lit_hrl.errors import UsageError, first_line, in_range
 from lit_hrl.runs.checkpoint import AtomicCheckpointIO
 from lit_hrl.runs.progress import Progress
@@ -80,9 +81,9 @@ class CLI(LightningCLI):
     def before_instantiate_classes(self) -> None:
         """Pin what must not drift, and keep the result as the run's settings."""
         config = self.config
-        if "data" in config and config.data.source not in GENERATED:
-            config.data.source = str(Path(config.data.source).expanduser().absolute())
-        settings = normalize(yaml.safe_load(self.parser.dump(config, skip_none=False)))
+        if "data" in config:
+            config.data.source = pinned(config.data.source)
+        settings = normalize(yaml.safe_load(self.parser.dump(config, skip_unset=False)))
         settings["model"] = {"regime": self.model_class.regime} | settings["model"]
         given = self._composed["trainer"].keys() - {"default_root_dir"}
         settings["trainer"] = {key: value for key, value in settings["trainer"].items() if key in given}

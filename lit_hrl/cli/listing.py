@@ -1,8 +1,10 @@
 """`lit-hrl list`"""
 
 import argparse
+import textwrap
 from itertools import groupby
 
+from lit_hrl.config import ogbench
 from lit_hrl.config.presets import ROOT, catalogue
 from lit_hrl.config.registry import installed
 
@@ -16,6 +18,12 @@ def run(command: str, arguments: list[str]) -> None:
             description = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
             print(f"  {path.stem:<29}{description}")
         print()
-    print("Plugins")
+    print("OGBench's tasks (-c NAME; the ant and humanoid mazes and the arms also as visual-NAME)")
+    print(
+        textwrap.fill(
+            "  ".join(ogbench.NAMES), 118, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+        )
+    )
+    print("\nPlugins")
     for package, entries in groupby(installed(), lambda entry: entry.module.rpartition(".")[0] or entry.module):
         print(f"  {package:<29}{', '.join(entry.attr or entry.name for entry in entries)}")

@@ -12,10 +12,11 @@ from lit_hrl.runs import signals
 
 COMMANDS = {
     "fit": ("train", "Train a method, then score it."),
-    "validate": ("train", "Measure a checkpoint's losses on held-out episodes."),
+    "validate": ("train", "Measure a checkpoint's errors on held-out episodes."),
     "test": ("train", "Score a checkpoint by rollouts."),
     "list": ("listing", "Show the presets and the installed plugins."),
-    "collect": ("collect", "Generate a point-maze dataset in the simulator."),
+    "collect": ("collect", "Generate a dataset in a task's simulator."),
+    "inspect": ("inspect", "Describe a dataset, and what is wrong with it."),
 }
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 

@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,18 @@ from lit_hrl.config.changes import refuse_changes
 from lit_hrl.config.compose import compose, literal, plugins_named
 from lit_hrl.config.registry import Registry
 from lit_hrl.config.stored import restorable, vetted
+from lit_hrl.config.tree import Tree
 from lit_hrl.errors import UsageError, notice
 from lit_hrl.files import replacing
 from lit_hrl.runs import folder as folders
 from lit_hrl.runs import results
 from lit_hrl.runs.checkpoint import KEY, read_checkpoint
 
+TRAITS = ("images", "discrete")
 
-def run(command: str, words: list[str]) -> None:
+
+def run(command: str, words: list[str]) -> Path | None:
+    """After `fit`, this returns the checkpoint's path."""
     _quieten_lightning()
     arguments = parse(words)
     path = arguments.checkpoint
@@ -31,23 +36,46 @@ def run(command: str, words: list[str]) -> None:
     registry = Registry([*arguments.plugins, *plugins_named(arguments.presets)])
     checkpoint = None if path is None else read_checkpoint(path)
     stored = None if checkpoint is None else vetted(checkpoint[KEY]["config"], registry, simulates=True)
-    cli = CLI(command, compose(arguments.presets, arguments.flags, stored), registry, arguments.help)
+
+    def configured(flags: Tree) -> CLI:
+        cli = CLI(command, compose(arguments.presets, arguments.flags | flags, stored), registry, arguments.help)
+        cli.model.config = restorable(cli.settings)
+        return cli
+
+    try:
+        cli = configured({})
+    except UsageError as refusal:
+        try:  # the option may belong to a part that only the data will call for
+            cli = configured({"task.traits": list(TRAITS)})
+        except UsageError:
+            raise refusal from None
     if arguments.print_config:
         print(_as_yaml(cli.settings), end="")
-        return
-
-    cli.model.config = restorable(cli.settings)
+        return None
     if path is None or checkpoint is None:
-        _fit(cli, None, None)
-        return
+        if cli.chosen_folder:
+            folders.refuse_used(cli.chosen_folder)
+        return _fit(_suited_to_data(cli, configured), None, None)
     refuse_changes(checkpoint[KEY]["config"], cli.settings, resuming=command == "fit")
     cli.model.restore(checkpoint)
     trained_in = checkpoint[KEY]["precision"]
     del checkpoint  # a replay is large, and Lightning reads its own copy
-    {"fit": _fit, "validate": _validate, "test": _test}[command](cli, path, trained_in)
+    commands: dict[str, Any] = {"fit": _fit, "validate": _validate, "test": _test}
+    return commands[command](cli, path, trained_in)
 
 
-def _fit(cli: CLI, checkpoint: Any, _: Any) -> None:
+def _suited_to_data(cli: CLI, configured: Callable[[Tree], CLI]) -> CLI:
+    """Only the data tells whether it has images or discrete actions, for which the presets have other parts."""
+    first: Any = cli.model
+    if first.regime == "offline":
+        traits = [trait for trait in TRAITS if getattr(first.dataset[0], trait)]
+        if traits != first.task.traits:
+            cli = configured({"task.traits": traits})
+            cli.model.dataset = first.dataset
+    return cli
+
+
+def _fit(cli: CLI, checkpoint: Any, _: Any) -> Path:
     learner, home = cli.model, checkpoint and folders.home_of(checkpoint)
     folder = cli.chosen_folder or home
     if folder is not None and not (home and folder.resolve() == home.resolve()):
@@ -70,6 +98,7 @@ def _fit(cli: CLI, checkpoint: Any, _: Any) -> None:
             notice("The run's budget was spent already. To train on, raise --trainer.max_steps or --trainer.max_time.")
         _score(cli, folder, trainer.precision)
         print(f"TensorBoard: tensorboard --logdir {folder}")
+        return folder / folders.CHECKPOINT
     finally:
         lock.release()
 
@@ -77,7 +106,7 @@ def _fit(cli: CLI, checkpoint: Any, _: Any) -> None:
 def _test(cli: CLI, checkpoint: Path, trained_in: str) -> None:
     learner = cli.model
     if not learner.task.scored:
-        raise UsageError("This run has no task, so there is nothing to roll out. Add one with -c, or use validate.")
+        raise UsageError("This run has no simulator to roll out in. Add a task with -c, or use validate.")
     learner.check_testable()
     if folder := cli.chosen_folder:
         folders.refuse_used(folder)
@@ -95,11 +124,11 @@ def _validate(cli: CLI, *_: Any) -> None:
     learner.prepare()
     if "held_out" not in learner.samplers:
         raise UsageError(
-            "There are no held-out episodes. Put a NAME-val.npz beside the data, or train with a larger --data.holdout."
+            "There are no held-out episodes. Put a -val file beside the data, or train with a larger --data.holdout."
         )
     cli.make_trainer(Path(), logs=False, validates=True).validate(learner, verbose=False)
-    for name, value in learner.held_out_losses.items():
-        print(f"{name:<40}{value:12.4f}")
+    for name, value in learner.validation.items():
+        print(f"validation/{name:<30}{value:12.4f}")
 
 
 def _score(cli: CLI, folder: Path, precision: str) -> None:

@@ -27,19 +27,18 @@ def compose(names: list[str], flags: Tree | None = None, stored: Tree | None = N
         flags: Dotted options from the command line.
         stored: The vetted settings of a checkpoint.
     """
-    paths = [presets.locate(name) for name in names]
     # A class comes before its arguments, wherever the two flags stand.
     last = named(literal(normalize(dict(sorted((flags or {}).items(), key=lambda flag: flag[0].count("."))))))
 
     def merged(tags: set[str]) -> Tree:
-        layers = [literal(stored or {}), *(presets.load(path, tags) for path in paths)]
+        layers = [literal(stored or {}), *(presets.load(name, tags) for name in names)]
         for layer in (*layers, last):
             _refuse_flat_sections(layer)
-        return reduce(merge, [presets.load(presets.DEFAULTS, tags), combine(layers), last])
+        return reduce(merge, [presets.load_file(presets.DEFAULTS, tags), combine(layers), last])
 
     first = merged(set())
-    words = str(get(first, "task", "name")).split("-")
-    config = merged({str(get(first, "model", "regime")), str(get(first, "task", "family")), *words})
+    tags = {str(get(first, *key)) for key in (("model", "regime"), ("task", "family"), ("size", "name"))}
+    config = merged({*tags, *str(get(first, "task", "name")).split("-"), *map(str, get(first, "task", "traits") or [])})
     try:
         resolved: Any = OmegaConf.to_container(OmegaConf.create(config), resolve=True)
     except OmegaConfBaseException as error:
@@ -49,7 +48,7 @@ def compose(names: list[str], flags: Tree | None = None, stored: Tree | None = N
 
 def plugins_named(names: list[str]) -> list[str]:
     """The plugins that the user's own files ask for."""
-    return [plugin for name in names for plugin in presets.load(presets.locate(name), set()).get("plugin", [])]
+    return [plugin for name in names for plugin in presets.load(name, set()).get("plugin", [])]
 
 
 def _refuse_flat_sections(layer: Tree) -> None:

@@ -7,28 +7,40 @@ from typing import Any
 import lit_hrl_configs
 import yaml
 
-from lit_hrl.config.tree import Tree, combine, merge, named, normalize
+from lit_hrl.config import ogbench
+from lit_hrl.config.tree import Tree, combine, get, merge, named, normalize
 from lit_hrl.errors import UsageError, did_you_mean
 
 ROOT = Path(lit_hrl_configs.__file__).parent
 DEFAULTS = ROOT / "bases" / "defaults.yaml"
+OGBENCH = ROOT / "bases" / "ogbench.yaml"
+TRAITS = ROOT / "bases" / "traits.yaml"
 
 
 def catalogue() -> dict[str, Path]:
-    """The presets by name. Those in `bases` are only included by others."""
-    return {path.stem: path for path in sorted(ROOT.rglob("*.yaml")) if path.parent.name != "bases"}
+    """The presets that have a file, by name. Those in `bases` are only included by others."""
+    return {path.stem: path for path in sorted(ROOT.rglob("*.yaml")) if path.parent.name not in ("bases", "studies")}
 
 
-def locate(name: str, beside: Path = Path()) -> Path:
-    """A preset's file, or a user's. A preset's name always means the preset."""
-    presets, path = catalogue(), beside / Path(name).expanduser()
-    if name in presets:
-        return presets[name]
-    if path.is_file():
-        return path
-    raise UsageError(
-        f"There is no preset or file {name}.{did_you_mean(name, presets)} `lit-hrl list` shows the presets."
-    )
+def load(name: str, tags: set[str], including: tuple[Path, ...] = ()) -> Tree:
+    """The settings of a preset or a user's file. A preset's name always means the preset.
+
+    Args:
+        name: What follows `-c`.
+        tags: Which `when` sections apply.
+        including: The files that led here through their `presets`.
+    """
+    if (task := name.removesuffix("-v0")) in ogbench.ALL_NAMES:
+        return merge(load_file(OGBENCH, set(task.split("-"))), {"task": ogbench.identity(task)})
+    presets, beside = catalogue(), including[-1].parent if including else Path()
+    path = presets.get(name, beside / Path(name).expanduser())
+    if not path.is_file():
+        hint = did_you_mean(name, [*presets, *ogbench.ALL_NAMES])
+        raise UsageError(f"There is no preset or file {name}.{hint} `lit-hrl list` shows the presets.")
+    tree = load_file(path, tags, including)
+    if name in presets and get(tree, "model", "name") and not beside.is_relative_to(ROOT):
+        tree = merge(tree, load_file(TRAITS, tags))  # over the whole method, and under what the user adds to it
+    return tree
 
 
 def read(path: Path) -> Tree:
@@ -58,17 +70,18 @@ def _without_blanks(content: Tree, as_written: Tree) -> Tree:
     }
 
 
-def load(path: Path, tags: set[str], including: tuple[Path, ...] = ()) -> Tree:
+def load_file(path: Path, tags: set[str], including: tuple[Path, ...] = ()) -> Tree:
     """A file's settings: the `presets` it builds on, then its own, then its `when` sections that match a tag."""
-    if path.resolve() in including:
+    if path.resolve() in map(Path.resolve, including):
         raise UsageError(f"{path} includes itself. Take it out of its own `presets`.")
     own = read(path)
     names, cases = own.pop("presets", None) or [], own.pop("when", None) or {}
     if not isinstance(cases, dict) or not all(isinstance(case, dict) for case in cases.values()):
         raise UsageError(f"In {path}, `when` must map tags to settings, as in `when: {{stitch: {{model: ...}}}}`.")
-    paths = [locate(str(name), path.parent) for name in (names if isinstance(names, list) else [names])]
-    tree = combine([load(included, tags, (*including, path.resolve())) for included in paths])
-    for section in (own, *(case for tag, case in cases.items() if tag in tags)):
+    tree = combine(
+        [load(str(name), tags, (*including, path)) for name in (names if isinstance(names, list) else [names])]
+    )
+    for section in (own, *(case for tag, case in cases.items() if set(str(tag).split()) <= tags)):
         tree = merge(tree, named(normalize({key: value for key, value in section.items() if value is not None})))
     if "plugin" in own:  # a file's plugins lie beside it
         plugins = [str(p) for p in (own["plugin"] if isinstance(own["plugin"], list) else [own["plugin"] or []]) if p]

@@ -1,67 +1,75 @@
 """Validated trajectories in flat arrays. Every reader returns this and nothing else."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from lit_hrl.data.layout import Layout
+from lit_hrl.data.storage import concatenate
+from lit_hrl.data.typed import typed_actions, typed_ends, typed_observations
 from lit_hrl.errors import UsageError
+from lit_hrl.files import replacing
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a source tells beyond its numbers."""
+
+    state_names: tuple[str, ...] = ()
+    action_names: tuple[str, ...] = ()
+    file_rows: np.ndarray | None = None
+    """[rows]: each row's number in its file, where that is not simply its index."""
+    layout: Layout | None = None
+    hides_resets: bool = False
+    """Whether files of this format are known to leave some resets unflagged."""
 
 
 @dataclass(frozen=True)
 class Episodes:
-    """Episodes laid end to end. An episode of T + 1 rows has T transitions, so its last action is unused."""
+    """Episodes laid end to end. An episode of T + 1 rows has T transitions, and its last action is an unused zero."""
 
     observations: np.ndarray
-    """[rows, state], float32"""
+    """[rows, state] in float32, or frames: [rows, height, width, channels] in uint8."""
     actions: np.ndarray
-    """[rows, action], float32"""
+    """[rows, action] in float32, or if discrete [rows] in int64."""
     ends: np.ndarray
     """[episodes], int64: each episode's last row."""
+    origin: Origin = field(default=Origin(), compare=False, repr=False)
 
     @classmethod
-    def from_rows(cls, observations: np.ndarray, actions: np.ndarray, last: np.ndarray) -> "Episodes":
-        """Check arrays from outside. `last` flags the final row of each episode."""
-        for name, array in (("observations", observations), ("actions", actions)):
-            if array.ndim != 2 or array.shape[1] == 0 or array.dtype.kind not in "fiu":
-                raise UsageError(
-                    f"{name} must be numbers in [rows, columns], not {array.dtype} in {list(array.shape)}. "
-                    "Save one vector a row: images and discrete actions are not supported."
-                )
-        if actions.dtype.kind != "f":
-            raise UsageError(
-                "actions are integers, and discrete actions are not supported. Save continuous ones as floats."
-            )
-        if last.ndim != 1 or not len(observations) == len(actions) == len(last):
+    def from_rows(cls, observations: np.ndarray, actions: np.ndarray, last: np.ndarray, **origin: Any) -> "Episodes":
+        """Take over flat arrays, which may be changed in place. `last` flags the final row of each episode."""
+        if last.ndim != 1 or not observations.shape[:1] == actions.shape[:1] == last.shape:
             raise UsageError(
                 f"observations, actions and end flags have shapes {list(observations.shape)}, "
                 f"{list(actions.shape)} and {list(last.shape)}. Save one of each for every row."
             )
-        if last.dtype.kind not in "bfiu" or not ((last == 0) | (last == 1)).all():
-            raise UsageError("The end flags must be 0 or 1. Set 1 on each episode's last row.")
-        ends = np.flatnonzero(last)
-        if len(ends) == 0 or ends[-1] != len(last) - 1:
-            raise UsageError(
-                "The final row is not flagged as an episode's end, so the flags or the rows are incomplete. "
-                "Flag the last row of every episode."
-            )
-        if len(ends) == len(last):
-            raise UsageError("Every episode is one row long, so there is no transition. Flag only last rows.")
-        _refuse_rounding_away(observations)
-        with np.errstate(over="ignore"):
-            observations = np.ascontiguousarray(observations, np.float32)
-            actions = np.ascontiguousarray(actions, np.float32)
-        if not np.isfinite(actions[ends]).all():  # a log may leave the unused action blank
-            actions = actions.copy()
-            actions[ends] = 0
-        for name, array in (("observations", observations), ("actions", actions)):
-            if not np.isfinite([array.min(), array.max()]).all():
-                row, column = np.argwhere(~np.isfinite(array))[0]
+        ends, actions = typed_ends(last), typed_actions(actions)
+        actions[ends] = 0
+        return cls(typed_observations(observations), actions, ends, Origin(**origin))
+
+    @classmethod
+    def from_arrays(cls, observations: Sequence[Any], actions: Sequence[Any], **origin: Any) -> "Episodes":
+        """Copy an array of observations and one of actions for each episode. The last action may be left out."""
+        states, taken = ([np.atleast_1d(episode) for episode in side] for side in (observations, actions))
+        if not states or len(states) != len(taken):
+            raise UsageError(f"There are {len(states)} and {len(taken)} arrays. Give one of each for every episode.")
+        padded = []
+        for index, (state, action) in enumerate(zip(states, taken, strict=True)):
+            same_columns = (state.shape[1:], action.shape[1:]) == (states[0].shape[1:], taken[0].shape[1:])
+            if not (len(state) and same_columns and len(state) - len(action) in (0, 1)):
                 raise UsageError(
-                    f"{name} has {array[row, column]} in row {row}, column {column}. "
-                    "Repair that value or drop its episode."
+                    f"Episode {index} has observations {list(state.shape)} and actions {list(action.shape)}. Give "
+                    "every episode the same columns, and as many actions as observations or one fewer."
                 )
-        return cls(observations, actions, ends)
+            padded += [action, np.zeros((len(state) - len(action), *action.shape[1:]), action.dtype)]
+        last = np.zeros(sum(map(len, states)), bool)
+        last[np.cumsum(list(map(len, states))) - 1] = True
+        return cls.from_rows(concatenate(states), concatenate(padded), last, **origin)
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -70,23 +78,46 @@ class Episodes:
     def transitions(self) -> int:
         return len(self.observations) - len(self.ends)
 
+    @property
+    def images(self) -> bool:
+        return self.observations.ndim == 4
+
+    @property
+    def discrete(self) -> bool:
+        return self.actions.ndim == 1
+
+    @property
+    def last(self) -> np.ndarray:
+        """[rows]: whether a row is its episode's last."""
+        last = np.zeros(len(self.actions), bool)
+        last[self.ends] = True
+        return last
+
+    def names(self, array: str) -> tuple[str, ...]:
+        """The names of the columns of "observations" or "actions"."""
+        if array == "observations":
+            return self.origin.state_names or tuple(f"obs_{index}" for index in range(self.observations.shape[-1]))
+        return self.origin.action_names or tuple(f"action_{index}" for index in range(np.size(self.actions[0])))
+
+    def file_row(self, row: int) -> int:
+        return int(row if self.origin.file_rows is None else self.origin.file_rows[row])
+
     def split(self, count: int) -> tuple["Episodes", "Episodes"]:
         """The first `count` episodes and the rest, sharing this one's memory."""
-        row = self.ends[count - 1] + 1
+        row, origin = self.ends[count - 1] + 1, replace(self.origin, file_rows=None)
         return (
-            Episodes(self.observations[:row], self.actions[:row], self.ends[:count]),
-            Episodes(self.observations[row:], self.actions[row:], self.ends[count:] - row),
+            Episodes(self.observations[:row], self.actions[:row], self.ends[:count], origin),
+            Episodes(self.observations[row:], self.actions[row:], self.ends[count:] - row, origin),
         )
 
     def action_range(self) -> tuple[np.ndarray, np.ndarray]:
         """The lowest and highest action taken, by column."""
-        taken = np.ones(len(self.actions), bool)
-        taken[self.ends] = False
-        columns = self.actions.T
-        return (
-            np.array([column.min(where=taken, initial=np.inf) for column in columns]),
-            np.array([column.max(where=taken, initial=-np.inf) for column in columns]),
-        )
+        taken = self.actions.reshape(len(self.actions), -1)[~self.last]
+        return taken.min(0), taken.max(0)
+
+    def action_labels(self) -> np.ndarray:
+        """The discrete actions that were taken, in order."""
+        return np.unique(self.actions[~self.last])
 
     def fingerprint(self) -> str:
         """A short hash of the contents, whatever file they came from."""
@@ -95,16 +126,8 @@ class Episodes:
             digest.update(array.data)
         return digest.hexdigest()[:16]
 
-
-def _refuse_rounding_away(observations: np.ndarray) -> None:
-    """Training is in float32, which cannot hold small steps far from zero, as in map coordinates."""
-    if observations.dtype.itemsize <= 4:
-        return
-    rows = observations[:100_000].astype(np.float64)
-    with np.errstate(all="ignore"):  # values that are not finite get their own message
-        step, error = (np.abs(change).mean(0) for change in (np.diff(rows, axis=0), rows - rows.astype(np.float32)))
-    for column in np.flatnonzero((step > 0) & (error > 0.02 * step) & np.isfinite(error)):
-        raise UsageError(
-            f"observations column {column} lies near {rows[0, column]:g}, where float32 would round its steps away. "
-            "Subtract an origin from it, and from what you give the policy."
-        )
+    def save(self, path: str | Path, **extras: np.ndarray) -> None:
+        """Write an `.npz` file in OGBench's format."""
+        arrays = {"observations": self.observations, "actions": self.actions, "terminals": self.last}
+        with replacing(Path(path)) as file:
+            (np.savez_compressed if self.images else np.savez)(file, allow_pickle=False, **arrays, **extras)

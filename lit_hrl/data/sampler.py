@@ -10,6 +10,8 @@ from torch import Tensor, nn
 
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.errors import UsageError
+from lit_hrl.parts.encoder import Encoder
+from lit_hrl.parts.image_encoder import ImageEncoder
 from lit_hrl.scaler import Scaler
 from lit_hrl.transitions import Transitions
 
@@ -42,7 +44,7 @@ class Goals:
     """One goal for each row of a batch."""
 
     state: Tensor
-    """[B, state]"""
+    """[B, goal]: the columns of a state that a goal names."""
     steps: Tensor
     """[B]: how far ahead in the episode it lies, or NEVER."""
 
@@ -82,24 +84,34 @@ class Sampler(nn.Module):
     ends: Tensor
     transitions_through: Tensor
 
-    def __init__(self, episodes: Episodes, scaler: Scaler, goals: GoalMix, discount: float) -> None:
+    def __init__(
+        self, episodes: Episodes, scaler: Scaler, goals: GoalMix, discount: float, encoder: Encoder | None = None
+    ) -> None:
         super().__init__()
         self.scaler, self.goals, self.discount = scaler, goals, discount
+        self.encoder = encoder if isinstance(encoder, ImageEncoder) else None
         self.transitions = episodes.transitions
-        arrays = vars(episodes) | {"transitions_through": episodes.ends - np.arange(len(episodes))}
+        arrays = {name: getattr(episodes, name) for name in ("observations", "actions", "ends")}
+        arrays["transitions_through"] = episodes.ends - np.arange(len(episodes))
         for name, array in arrays.items():
             self.register_buffer(name, torch.from_numpy(array), persistent=False)
 
-    def forward(self, size: int) -> Batch:
+    def forward(self, size: int, crop: bool = True) -> Batch:
         device, mix = self.ends.device, self.goals
         transition = torch.randint(self.transitions, (size,), device=device)
         episode = torch.searchsorted(self.transitions_through, transition, right=True)
         row = transition + episode  # each earlier episode has one row more than it has transitions
         end = self.ends[episode]
 
+        shifts = self.encoder.shifts(size, device) if self.encoder and crop else None
+
+        def states(rows: Tensor) -> Tensor:
+            seen = self.observations[rows]
+            return self.encoder.see(seen, shifts) if self.encoder else self.scaler.state(seen)
+
         def goals(goal_row: Tensor) -> Goals:
             lies_ahead = (row <= goal_row) & (goal_row <= end)
-            return Goals(self._states(goal_row), torch.where(lies_ahead, goal_row - row, NEVER))
+            return Goals(self.scaler.spec.achieved(states(goal_row)), torch.where(lies_ahead, goal_row - row, NEVER))
 
         anywhere = torch.randint(len(self.observations), (2, size), device=device)
         value_kind, value_distance, policy_kind, policy_distance = torch.rand(4, size, device=device)
@@ -112,14 +124,11 @@ class Sampler(nn.Module):
         policy_row = torch.where(policy_kind < mix.policy_random, anywhere[1], torch.minimum(row + uniform, end))
 
         return Batch(
-            state=self._states(row),
+            state=states(row),
             action=self.scaler.action(self.actions[row]),
             remaining=end - row,
             goal=goals(policy_row),
             value_goal=goals(value_row),
-            ahead=lambda steps: self._states(torch.minimum(row + steps.clamp(min=0), end)),
+            ahead=lambda steps: states(torch.minimum(row + steps.clamp(min=0), end)),
             discount=self.discount,
         )
-
-    def _states(self, rows: Tensor) -> Tensor:
-        return self.scaler.state(self.observations[rows])

@@ -10,8 +10,9 @@ from torch import Tensor
 
 from lit_hrl.agent import Agent
 from lit_hrl.data.episodes import Episodes
+from lit_hrl.data.layout import Layout
 from lit_hrl.online.replay import Replay
-from lit_hrl.tasks.goal_env import Layout, make_env, succeeded
+from lit_hrl.tasks.goal_env import make_env, succeeded
 from lit_hrl.tasks.task import Task
 
 

@@ -1,9 +1,11 @@
 """The policy head interface."""
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 from torch import Tensor
 
+from lit_hrl.errors import UsageError
 from lit_hrl.parts.part import Part
 from lit_hrl.parts.spec import LevelSpec
 
@@ -11,8 +13,14 @@ from lit_hrl.parts.spec import LevelSpec
 class Head(Part, ABC):
     """A conditional distribution over a level's choices. The same head serves either level."""
 
+    discrete: ClassVar[bool] = False
+    """Whether it picks one of several choices, and not a vector."""
+
     def __init__(self, spec: LevelSpec) -> None:
         super().__init__()
+        if self.discrete != spec.discrete:
+            kind, cure = ("discrete", "CategoricalHead") if spec.discrete else ("continuous", "GaussianHead")
+            raise UsageError(f"{type(self).__name__} cannot make {kind} choices. Give that level a {cure}.")
         self.size, self.bounded = spec.choice_size, spec.bounded
 
     @abstractmethod

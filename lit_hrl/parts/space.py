@@ -15,6 +15,8 @@ class Space(Part, ABC):
 
     bounded = False
     """Whether subgoals must lie within ±1."""
+    taught_by_low = False
+    """Whether the offline low level's loss reaches back through `encode`."""
 
     def __init__(self, spec: Spec, encoder: Encoder) -> None:
         super().__init__()

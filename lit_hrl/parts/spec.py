@@ -1,7 +1,7 @@
 """The facts that a part is built from: sizes from the data, time scales from the task, networks from the size."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import torch
@@ -31,6 +31,10 @@ class Spec:
     width: int
     depth: int
     architecture: Architecture
+    frame: tuple[int, ...] | None = field(default=None, kw_only=True)
+    """The shape of an observation, if it is an image. A state is then the encoder's features of one."""
+    discrete: bool = field(default=False, kw_only=True)
+    """Whether an action, or in a level's spec its choice, is one of several. Parts see it one-hot."""
 
     @property
     def goal_size(self) -> int:

@@ -24,6 +24,7 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
         "method": learner.name,
         "task": learner.task.name,
         **(learner.score or UNSCORED),
+        "validation": learner.validation,
         "step": learner.steps_done,
         "train_seconds": round(learner.clock.seconds, 3),
         "seed": learner.seed,
@@ -45,7 +46,10 @@ def write_json(path: Path, content: dict[str, Any]) -> None:
 def summary(results: dict[str, Any]) -> str:
     trained = f"{results['step']:,} steps in {results['train_seconds']:.0f} s"
     if results["success"] is None:
-        return f"{results['method']}: {trained}. With no task there is no score."
+        names = [name for name in ("action_error", "subgoal_error", "value_rank") if name in results["validation"]]
+        figures = ", ".join(f"{name.replace('_', ' ')} {results['validation'][name]:.3g}" for name in names)
+        held_out = f"\nOn held-out episodes: {figures}" if figures else ""
+        return f"{results['method']}: {trained}. With no simulator there is no score.{held_out}"
     cases = ", ".join(f"{case} {100 * success:.0f}" for case, success in results["per_task"].items())
     return (
         f"{results['method']} on {results['task']}, after {trained}\n"

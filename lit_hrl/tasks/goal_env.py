@@ -1,7 +1,7 @@
 """Goal-conditioned Gymnasium environments: the built-in online tasks, and users' own."""
 
+import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import gymnasium
@@ -9,7 +9,9 @@ import numpy as np
 from gymnasium.spaces import Box, Dict
 
 import lit_hrl.envs  # noqa: F401  (registers the built-in tasks)
+from lit_hrl.data.layout import Layout
 from lit_hrl.errors import UsageError, first_line
+from lit_hrl.extras import require
 from lit_hrl.tasks.task import Simulator, Step, Task
 
 KEYS = ("observation", "achieved_goal", "desired_goal")
@@ -19,8 +21,11 @@ SUCCESS_KEYS = ("success", "is_success")
 def make_env(task: Task) -> Any:
     """The task's environment, or a refusal that says what it lacks."""
     assert task.env is not None
+    if task.suite == "robotics":
+        require("gymnasium_robotics", "robotics", str(task.name))
     try:
-        env = gymnasium.make(task.env, disable_env_checker=True, **task.env_args)
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # data belongs to one version
+            env = gymnasium.make(task.env, disable_env_checker=True, **task.env_args)
     except (gymnasium.error.Error, ImportError, TypeError) as error:
         raise UsageError(
             f"Gymnasium cannot make {task.env}: {first_line(error)}\n"
@@ -44,48 +49,28 @@ def make_env(task: Task) -> Any:
     return env
 
 
-@dataclass(frozen=True)
-class Layout:
-    """How an environment's dict becomes a state that contains its achieved goal."""
-
-    goal_columns: tuple[int, ...]
-    prepend_goal: bool
-    """Whether `achieved_goal` goes before `observation`, because that does not hold it already."""
-    goal_reach: float
-    """The farthest that a goal was seen to lie from the start, along any axis."""
-
-    def state(self, observation: Mapping[str, np.ndarray]) -> np.ndarray:
-        if self.prepend_goal:
-            return np.concatenate([observation["achieved_goal"], observation["observation"]], -1)
-        return observation["observation"]
-
-    @classmethod
-    def probe(cls, task: Task) -> "Layout":
-        """Find the layout from a few random steps, and try out what evaluation will ask for."""
-        env = make_env(task)
-        env.action_space.seed(0)
-        seen = []
-        for seed in range(16):
-            env.reset(seed=seed)
-            observation, *rest, info = env.step(env.action_space.sample())
-            if len(rest) != 3:
-                raise UsageError(
-                    f"{task.env} does not fit. Its `step` must return Gymnasium's five values, not Gym's four."
-                )
-            seen.append([np.array(observation[key]) for key in KEYS])
-        try:
-            env.reset(options=dict(task.evaluation_options) or None)
-        except (ValueError, TypeError, KeyError) as error:
-            raise UsageError(f"{task.env} refuses --task.evaluation_options: {first_line(error)}") from None
-        env.close()
-        if not any(key in info for key in SUCCESS_KEYS):
-            raise UsageError(f"{task.env} does not fit. It needs `success` or `is_success` in the info of `step`.")
-        state, achieved, desired = (np.stack(column) for column in zip(*seen, strict=True))
-        reach = float(np.abs(desired - achieved).max()) or 1.0
-        same = np.isclose(achieved[:, :, None], state[:, None, :]).all(0)  # [goal column, state column]
-        if (same.sum(1) == 1).all():
-            return cls(tuple(same.argmax(1).tolist()), False, reach)
-        return cls(tuple(range(achieved.shape[1])), True, reach)
+def probe(task: Task) -> tuple[Layout, float]:
+    """From a few random steps: the layout, and the farthest that a goal lay from the start along any axis."""
+    env = make_env(task)
+    env.action_space.seed(0)
+    seen = []
+    for seed in range(16):
+        env.reset(seed=seed)
+        observation, *rest, info = env.step(env.action_space.sample())
+        if len(rest) != 3:
+            raise UsageError(
+                f"{task.env} does not fit. Its `step` must return Gymnasium's five values, not Gym's four."
+            )
+        seen.append([np.array(observation[key]) for key in KEYS])
+    try:
+        env.reset(options=dict(task.evaluation_options) or None)
+    except (ValueError, TypeError, KeyError) as error:
+        raise UsageError(f"{task.env} refuses --task.evaluation_options: {first_line(error)}") from None
+    env.close()
+    if not any(key in info for key in SUCCESS_KEYS):
+        raise UsageError(f"{task.env} does not fit. It needs `success` or `is_success` in the info of `step`.")
+    state, achieved, desired = (np.stack(column) for column in zip(*seen, strict=True))
+    return Layout.of(state, achieved), float(np.abs(desired - achieved).max()) or 1.0
 
 
 def succeeded(info: Mapping[str, Any]) -> bool:
@@ -95,11 +80,12 @@ def succeeded(info: Mapping[str, Any]) -> bool:
 class GoalSimulator(Simulator):
     protocol = "Gymnasium: no exploration noise, success at any step"
 
-    def __init__(self, task: Task, layout: Layout | None = None) -> None:
-        self.env, self.layout = make_env(task), layout or Layout.probe(task)
+    def __init__(self, task: Task, probed: tuple[Layout, float] | None = None) -> None:
+        self.env = make_env(task)
+        self.layout, self.goal_reach = probed or probe(task)
         self.cases, self._task = ["goal"], task
         self.goal_columns = self.layout.goal_columns
-        self.state_size = len(self.layout.state(self.env.observation_space.sample()))
+        self.observation_shape = self.layout.state(self.env.observation_space.sample()).shape
         self.action_low, self.action_high = self.env.action_space.low, self.env.action_space.high
 
     def reset(self, case: int, seed: int) -> Step:
@@ -115,4 +101,4 @@ class GoalSimulator(Simulator):
         return Step(self.layout.state(observation), observation["desired_goal"], self._success, done)
 
     def twin(self) -> Simulator:
-        return GoalSimulator(self._task, self.layout)
+        return GoalSimulator(self._task, (self.layout, self.goal_reach))

@@ -5,21 +5,27 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
+import mujoco
 import numpy as np
 import ogbench
 
 from lit_hrl.errors import UsageError, first_line
 from lit_hrl.tasks.task import Simulator, Step
 
+SPACES = ("observation_space", "action_space")
+
 
 def make_env(dataset: str, **arguments: Any) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             env = ogbench.make_env_and_datasets(dataset, env_only=True, disable_env_checker=True, **arguments)
-    except (gymnasium.error.Error, TypeError) as error:
+            # The arms make new spaces each time they are asked, so the one that `reset` draws from cannot be seeded.
+            kind, spaces = type(env.unwrapped), {name: getattr(env, name) for name in SPACES}
+            env.unwrapped.__class__ = type(kind.__name__, (kind,), spaces)
+    except (gymnasium.error.Error, TypeError, mujoco.FatalError) as error:
         raise UsageError(
             f"OGBench cannot make the simulator of {dataset}: {first_line(error)} "
-            "Check --task.dataset and --task.env_args, or pick a task from `lit-hrl list`."
+            "Check --task.dataset and --task.env_args. A visual task with no display needs MUJOCO_GL=egl or osmesa."
         ) from None
     if hasattr(env.unwrapped, "maze_map"):
         Path(env.unwrapped.fullpath).unlink()  # each maze leaves its XML in the temporary folder
@@ -32,9 +38,14 @@ class OGBenchSimulator(Simulator):
     def __init__(self, dataset: str, **arguments: Any) -> None:
         self.env, self._dataset, self._arguments = make_env(dataset, **arguments), dataset, arguments
         self.cases = [task["task_name"] for task in self.env.unwrapped.task_infos]
-        self.state_size = self.env.observation_space.shape[0]
-        self.goal_columns = tuple(range(self.state_size))
-        self.action_low, self.action_high = self.env.action_space.low, self.env.action_space.high
+        self.observation_shape = shape = self.env.observation_space.shape
+        self.goal_columns = tuple(range(shape[0])) if len(shape) == 1 else ()
+        actions = self.env.action_space
+        self.discrete = isinstance(actions, gymnasium.spaces.Discrete)
+        self.action_low = np.array([0]) if self.discrete else actions.low
+        self.action_high = np.array([actions.n - 1]) if self.discrete else actions.high
+        if not hasattr(self.env.unwrapped, "maze_map"):
+            self.in_flight = 10  # each takes a second to build
 
     def reset(self, case: int, seed: int) -> Step:
         # `reset` also draws from NumPy's global generator and from the action space's.
@@ -46,14 +57,14 @@ class OGBenchSimulator(Simulator):
 
     def step(self, action: np.ndarray) -> Step:
         state, _, terminated, truncated, info = self.env.step(action)
-        return Step(state, self._goal, bool(info["success"]), terminated or truncated)
+        return Step(state, self._goal, float(info["success"]), terminated or truncated)
 
     def twin(self) -> Simulator:
         return OGBenchSimulator(self._dataset, **self._arguments)
 
     def check_data(self, states: np.ndarray) -> None:
         maze = self.env.unwrapped
-        if not hasattr(maze, "maze_map"):
+        if not (hasattr(maze, "maze_map") and self.goal_columns):
             return
         free = {tuple(cell) for cell in np.argwhere(maze.maze_map == 0)}
         outside = np.mean([maze.xy_to_ij(state) not in free for state in states[:: len(states) // 2000 + 1]])

@@ -4,7 +4,7 @@ import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -26,23 +26,13 @@ from lit_hrl.runs.checkpoint import FORMAT, KEY
 from lit_hrl.tasks.task import Simulator, Task
 from lit_hrl.training.clock import Clock
 from lit_hrl.training.precision import AUTOCAST
+from lit_hrl.training.shapes import Shapes
 from lit_hrl.training.size import Size
 from lit_hrl.training.update import Engine, Update
 from lit_hrl.transitions import Losses
 
 ROUND = 20
 """Steps in one Lightning batch. Lightning's loop costs too much to pay for each small update."""
-
-
-@dataclass(frozen=True)
-class Shapes:
-    """What the data or the simulator decides about an agent. Stored, it rebuilds the agent without either."""
-
-    state_size: int
-    action_size: int
-    goal_columns: tuple[int, ...]
-    subgoal_range: float = 1.0
-    prepend_goal: bool = False
 
 
 class Learner(lightning.LightningModule, ABC):
@@ -97,6 +87,8 @@ class Learner(lightning.LightningModule, ABC):
         """Where the training data came from."""
         self.score: dict[str, Any] | None = None
         """The latest evaluation."""
+        self.validation: dict[str, float] = {}
+        """The latest figures on held-out episodes."""
         self._random_state: dict[str, Any] | None = None
         self._round_start = 0
 
@@ -119,7 +111,7 @@ class Learner(lightning.LightningModule, ABC):
 
     def check_testable(self) -> None:
         """Refuse to score a restored agent on a task that it does not belong to."""
-        self.check_simulator("The checkpoint", self.shapes.state_size, self.shapes.action_size)
+        self.shapes.check_fits(self.simulator, "The checkpoint", self.task.name)
 
     def gathered(self) -> dict[str, float]:
         """The regime's own numbers to log."""
@@ -145,6 +137,8 @@ class Learner(lightning.LightningModule, ABC):
                 width=self.size.width,
                 depth=self.size.depth,
                 architecture=self._architecture,
+                frame=shapes.frame,
+                discrete=shapes.discrete,
             )
         )
 
@@ -172,14 +166,6 @@ class Learner(lightning.LightningModule, ABC):
     @cached_property
     def simulator(self) -> Simulator:
         return self.task.simulator()
-
-    def check_simulator(self, what: str, state_size: int, action_size: int) -> None:
-        wanted = self.simulator.state_size, len(self.simulator.action_low)
-        if (state_size, action_size) != wanted:
-            raise UsageError(
-                f"{what} has {state_size} state and {action_size} action columns, and {self.task.name} has "
-                f"{wanted[0]} and {wanted[1]}. Choose the task it belongs to."
-            )
 
     # The budget
 
@@ -215,9 +201,8 @@ class Learner(lightning.LightningModule, ABC):
 
     def _rehearse_acting(self) -> None:
         """So that a part which cannot act fails now, and not when the trained run is scored."""
-        states = torch.zeros(3, self.shapes.state_size, device=self.device)
         with seeded(0, self.device):
-            self.agent.act(states, self.agent.spec.achieved(states), self.agent.memory(len(states)))
+            self.agent.act(*self.agent.blank_inputs(3))
 
     def on_train_start(self) -> None:
         trainer = self.trainer
@@ -311,4 +296,5 @@ class Learner(lightning.LightningModule, ABC):
         with torch.autocast(self.device.type, enabled=False):  # as `load_policy` acts
             self.score = score = self._evaluator(self.agent, episodes, self.evaluation.seed or 0)
         metrics = {f"success/{case}": success for case, success in score["per_task"].items()}
-        self.write(metrics | {"success/mean": score["success"], "success/final_distance": score["final_distance"]})
+        metrics |= {"success/mean": score["success"], "success/final_distance": score["final_distance"]}
+        self.write({name: value for name, value in metrics.items() if value is not None})

@@ -1,50 +1,27 @@
 """Training from a dataset."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from lit_hrl.agent import Agent
+from lit_hrl.data.columns import pick
 from lit_hrl.data.episodes import Episodes
-from lit_hrl.data.sampler import Batch, GoalMix, Goals, Sampler
+from lit_hrl.data.sampler import GoalMix, Sampler
 from lit_hrl.data.source import Data
 from lit_hrl.errors import UsageError, in_range
 from lit_hrl.randomness import seeded
 from lit_hrl.runs.checkpoint import KEY
-from lit_hrl.training.learner import Learner, Shapes
-from lit_hrl.transitions import Losses, Transitions
+from lit_hrl.training.learner import Learner
+from lit_hrl.training.offline_losses import offline_losses
+from lit_hrl.training.shapes import Shapes
+from lit_hrl.training.validation import held_out_figures
+from lit_hrl.transitions import Losses
 
 STORED_STATES = 4096
 VALIDATION_BATCHES = 16
-
-
-def offline_losses(agent: Agent, batch: Batch, values: bool = True, policies: bool = True) -> Losses:
-    """The losses of one batch: those of the value stage, of the policy stage, or both."""
-
-    def segments(steps: Tensor, goal: Goals) -> Transitions:
-        """As the high level sees them: its choice is the subgoal for the state where they end."""
-        segments = batch.segments(steps, goal)
-        return replace(segments, choice=agent.tools.encode(segments.state, segments.next_state))
-
-    losses: Losses = {}
-    one = torch.ones_like(batch.remaining)
-    steps = one if agent.selector is None else torch.minimum(agent.selector.steps(batch), batch.remaining)
-    if values and agent.low.critic is not None:
-        transitions = batch.segments(agent.low.critic.steps(batch), batch.value_goal)
-        losses.update(agent.critic_losses("low", transitions))
-    if values and agent.high is not None:
-        losses.update(agent.critic_losses("high", segments(steps, batch.value_goal)))
-    if policies and agent.high is None:
-        losses.update(agent.low_losses(batch.segments(one, batch.goal), batch.goal.state))
-    elif policies:
-        target = Goals(batch.ahead(steps), steps)
-        losses.update(agent.low_losses(batch.segments(one, target), agent.tools.encode(batch.state, target.state)))
-        losses.update(agent.high_losses(segments(torch.minimum(steps, batch.goal.steps), batch.goal)))
-    return losses
 
 
 class Offline(Learner):
@@ -69,30 +46,29 @@ class Offline(Learner):
         super().__init__(**kwargs)
         in_range("--model.value_stage", value_stage, least=0, below=1)
         self.data, self.goals, self.value_stage = data, goals, value_stage
-        self.held_out_losses: dict[str, float] = {}
+
+    @cached_property
+    def dataset(self) -> tuple[Episodes, Episodes | None]:
+        """The training episodes, and the held-out ones if there are any."""
+        return self.data.load(self.task)
 
     def prepare(self) -> None:
-        episodes, held_out = self.data.load(self.task.dataset)
-        state_size, action_size = episodes.observations.shape[1], episodes.actions.shape[1]
+        episodes, held_out = self.dataset
+        shapes = self._shapes_of(episodes)
         if self.task.scored:
-            self.check_simulator("The data", state_size, action_size)
+            shapes.check_fits(self.simulator, "The data", self.task.name)
             self.simulator.check_data(episodes.observations)
             self._refuse_foreign_actions(episodes)
-            if self.simulator.goal_columns != tuple(range(state_size)):
-                raise UsageError(
-                    f"Offline goals are whole states, and those of {self.task.name} are not. "
-                    "Use an online method, or train with no task."
-                )
         resuming = self.built
         if not resuming:
-            self.build(Shapes(state_size, action_size, tuple(range(state_size))))
-        elif (state_size, action_size) != (self.shapes.state_size, self.shapes.action_size):
+            self.build(shapes)
+        elif shapes != self.shapes:
             raise UsageError("The data's columns differ from the checkpoint's. Give it the data it was trained on.")
-        self._refuse_idle_critics()
+        self._refuse_idle_stages()
 
         # In a dict, not as submodules: they share the agent's scaler, which is to be saved only once.
         self.samplers = {
-            name: Sampler(part, self.agent.scaler, self.goals, self.task.discount)
+            name: Sampler(part, self.agent.scaler, self.goals, self.task.discount, self.agent.encoder)
             for name, part in (("training", episodes), ("held_out", held_out))
             if part is not None
         }
@@ -100,8 +76,26 @@ class Offline(Learner):
         if not resuming:
             self.provenance = self._loaded
             self._calibrate(episodes)
-        rows = torch.linspace(0, len(episodes.observations) - 1, STORED_STATES, dtype=torch.float64).long()
-        self._stored_states = torch.from_numpy(episodes.observations)[rows.unique()]
+            self._show_selector(episodes)
+        rows = np.linspace(0, len(episodes.observations) - 1, 0 if episodes.images else STORED_STATES).astype(int)
+        self._stored_states = torch.from_numpy(np.array(episodes.observations[np.unique(rows)]))
+
+    def _shapes_of(self, episodes: Episodes) -> Shapes:
+        actions = len(episodes.action_labels()) if episodes.discrete else episodes.actions.shape[1]
+        if episodes.images:
+            if self.data.goal is not None:
+                raise UsageError("With images, a goal is a whole image. Drop --data.goal.")
+            features, frame = self.size.width, episodes.observations.shape[1:]
+            return Shapes(features, actions, tuple(range(features)), frame=frame, discrete=episodes.discrete)
+        names, layout = episodes.names("observations"), episodes.origin.layout
+        if self.data.goal:
+            goal = tuple(pick(names, self.data.goal, "goal"))
+        elif self.task.scored:
+            goal = self.simulator.goal_columns
+        else:
+            goal = layout.goal_columns if layout else tuple(range(len(names)))
+        prepends = bool(layout and layout.prepend_goal)
+        return Shapes(len(names), actions, goal, prepend_goal=prepends, discrete=episodes.discrete)
 
     def _refuse_foreign_actions(self, episodes: Episodes) -> None:
         (lowest, highest), low, high = episodes.action_range(), self.simulator.action_low, self.simulator.action_high
@@ -111,27 +105,35 @@ class Offline(Learner):
                 f"{high.max():g}. Save them in the simulator's units and bounds, or train with no task."
             )
 
-    def _refuse_idle_critics(self) -> None:
+    def _refuse_idle_stages(self) -> None:
         if self.agent.high is not None and self.agent.high.critic is not None:
             raise UsageError("Offline, both levels share the low level's critic. Set --model.high.critic null.")
         if self.value_stage and self.agent.low.critic is None:
             raise UsageError("With no critic there is no value stage. Set --model.value_stage 0.")
+        if self.value_stage and (self.shapes.frame or self.agent.space.taught_by_low):
+            raise UsageError("The policies would retrain features that the value needs. Set --model.value_stage 0.")
 
     def _calibrate(self, episodes: Episodes) -> None:
         agent, scaler = self.agent, self.agent.scaler
-        if self.data.standardize:
+        if self.data.standardize and not episodes.images:
             scaler.fit_states(episodes.observations)
-        if self.task.scored:
+        if episodes.discrete:
+            scaler.action_labels.copy_(torch.from_numpy(episodes.action_labels()))
+        elif self.task.scored:
             scaler.bound_actions(self.simulator.action_low, self.simulator.action_high)
         else:
             scaler.bound_actions(*episodes.action_range())
-        if agent.selector is not None:
+        if agent.selector is not None and not episodes.images:
             batch = self.samplers["training"](4096)
-            agent.space.calibrate(batch.state, batch.ahead(agent.selector.steps(batch)))
-            if agent.selector.observes:
-                scaled = scaler.state(torch.from_numpy(episodes.observations)).numpy()
-                actions = scaler.action(torch.from_numpy(episodes.actions)).numpy()
-                agent.selector.observe(Episodes(scaled, actions, episodes.ends), agent.tools)
+            agent.space.calibrate(batch.state, agent.spec.achieved(batch.ahead(agent.selector.steps(batch))))
+
+    def _show_selector(self, episodes: Episodes) -> None:
+        selector, scaler = self.agent.selector, self.agent.scaler
+        if selector is not None and selector.observes:
+            states = episodes.observations
+            states = states if episodes.images else scaler.state(torch.from_numpy(states)).numpy()
+            actions = scaler.action(torch.from_numpy(episodes.actions)).numpy()
+            selector.observe(Episodes(states, actions, episodes.ends), self.agent.tools)
 
     def check_resumable(self) -> None:
         if self._loaded["fingerprint"] != self.provenance["fingerprint"]:
@@ -168,19 +170,20 @@ class Offline(Learner):
         self.steps_done += 1
 
     def interim(self) -> dict[str, float]:
-        """The losses on held-out episodes, on the same batches every time."""
+        """The figures on held-out episodes, on the same batches every time."""
         if "held_out" not in self.samplers:
             return {}
         sampler = self.samplers["held_out"].to(self.device)
         with seeded(0, self.device), torch.no_grad(), torch.autocast(self.device.type, enabled=False):
-            batches = [offline_losses(self.agent, sampler(self.size.batch)) for _ in range(VALIDATION_BATCHES)]
-        return {f"validation/{name}": float(sum(b[name] for b in batches)) / len(batches) for name in batches[0]}
+            batches = [sampler(self.size.batch, crop=False) for _ in range(VALIDATION_BATCHES)]
+            self.validation = held_out_figures(self.agent, batches)
+        return {f"validation/{name}": value for name, value in self.validation.items()}
 
     def val_dataloader(self) -> Iterable[int]:
         return [0]
 
     def validation_step(self, _: int) -> None:
-        self.held_out_losses = self.interim()
+        self.interim()
 
     def on_train_end(self) -> None:
         super().on_train_end()

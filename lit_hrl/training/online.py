@@ -13,7 +13,8 @@ from lit_hrl.online.experience import Experience
 from lit_hrl.online.relabel import relabel
 from lit_hrl.runs.checkpoint import KEY
 from lit_hrl.tasks.goal_env import GoalSimulator
-from lit_hrl.training.learner import Learner, Shapes
+from lit_hrl.training.learner import Learner
+from lit_hrl.training.shapes import Shapes
 from lit_hrl.transitions import Losses, Transitions
 
 PICTURED_SEGMENTS = 800
@@ -63,10 +64,10 @@ class Online(Learner):
         assert isinstance(simulator, GoalSimulator)
         layout = self._layout = simulator.layout
         if self.built:
-            self.check_simulator("The checkpoint", self.shapes.state_size, self.shapes.action_size)
+            self.check_testable()
             return
-        sizes = simulator.state_size, len(simulator.action_low)
-        self.build(Shapes(*sizes, layout.goal_columns, layout.goal_reach, layout.prepend_goal))
+        sizes = simulator.observation_shape[0], len(simulator.action_low)
+        self.build(Shapes(*sizes, layout.goal_columns, simulator.goal_reach, layout.prepend_goal))
         self.agent.scaler.bound_actions(simulator.action_low, simulator.action_high)
         self.provenance = {"source": "online", "fingerprint": None}
 

@@ -14,12 +14,14 @@ class CodeSpace(Space):
 
     Args:
         size: The numbers in a code. Its length is the square root of this.
+        taught_by_low: Let the low level's loss train the code too, as HIQL does with images.
     """
 
     regimes = ("offline",)
 
-    def __init__(self, spec: Spec, encoder: Encoder, size: int = 10) -> None:
+    def __init__(self, spec: Spec, encoder: Encoder, size: int = 10, taught_by_low: bool = False) -> None:
         super().__init__(spec, encoder)
+        self.taught_by_low = taught_by_low
         self.size = in_range("The code's size", size, least=1)
         self.network = spec.network(encoder.pair_size, size, layer_norm=True)
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from lit_hrl import Encoder, Space, Spec
+from lit_hrl import Encoder, Space, Spec, UsageError
 
 
 class StateSpace(Space):
@@ -14,6 +14,8 @@ class StateSpace(Space):
 
     def __init__(self, spec: Spec, encoder: Encoder) -> None:
         super().__init__(spec, encoder)
+        if spec.frame:
+            raise UsageError("A difference of images is no subgoal. Set --model.space CodeSpace.")
         self.register_buffer("scale", torch.ones(self.size))
 
     def calibrate(self, state: Tensor, target: Tensor) -> None:

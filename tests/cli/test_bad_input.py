@@ -88,14 +88,14 @@ def with_nan(array):
 @pytest.mark.parametrize(
     ("key", "change", "cause"),
     [
-        ("observations", with_nan, "nan in row 7, column 1"),
+        ("observations", with_nan, "nan in row 7, obs_1"),
         ("actions", with_nan, "actions has nan in row 7"),
         ("observations", lambda a: np.tile(a, 2), "4 state and 2 action columns"),
         ("observations", lambda a: a + 100, "another maze"),
         ("observations", lambda a: a.astype(object), "cannot be read"),
         ("actions", lambda a: a[:-1], "one of each"),
         ("actions", lambda a: 30 * a, "outside the task's"),
-        ("actions", lambda a: a.astype(int), "discrete"),
+        ("actions", lambda a: a[:, 0].astype(int), "discrete action"),
         ("observations", lambda a: a.astype(float) + 5.4e6, "Subtract an origin"),
         ("terminals", np.zeros_like, "not flagged"),
         ("terminals", lambda a: None, "no terminals"),

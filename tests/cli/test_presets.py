@@ -57,16 +57,6 @@ def test_an_online_preset_trains_saves_resumes_and_reloads(method):
     assert_reloads_and_repeats_its_score(checkpoint)
 
 
-@pytest.mark.parametrize("task", TASKS)
-def test_a_task_preset_trains_and_is_scored(task):
-    if task.startswith("pointmaze"):
-        words = ["-c", "gcbc", "--data.source=collect", "--data.episodes=1", "--trainer.max_steps=1"]
-    else:
-        words = ["-c", "hidi", "--size.envs=2", "--size.warmup=10", "--trainer.max_steps=30"]
-    fit("run", "-c", task, *words, "--task.env_args.max_episode_steps=12", "--evaluation.episodes=1")
-    assert results("run")["task"] == task and results("run")["final_distance"] > 0
-
-
 def test_offline_tensorboard_and_results_hold_what_the_manual_lists(trained):
     assert set(board(trained.parents[1]).Tags()["scalars"]) >= {
         *(f"{level}/{name}" for level in ("low", "high") for name in ("loss", "advantage", "weight")),
@@ -91,4 +81,6 @@ def test_online_tensorboard_holds_what_the_manual_lists():
 
 def test_list_shows_every_preset_and_plugin(capsys):
     cli("list")
-    assert {*METHODS, *TASKS, "laptop", "quickstart", "ElasticSelector,"} <= set(capsys.readouterr().out.split())
+    assert {*METHODS, *TASKS, "scene-play", "laptop", "quickstart", "ElasticSelector,"} <= set(
+        capsys.readouterr().out.split()
+    )

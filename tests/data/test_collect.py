@@ -4,9 +4,12 @@ import pytest
 
 from helpers import cli
 from lit_hrl import UsageError
-from lit_hrl.data.collect import Maze, collect
-from lit_hrl.data.npz import read_npz
+from lit_hrl.data.collectors import collect
+from lit_hrl.data.collectors.pointmaze import Maze
+from lit_hrl.data.readers import read
+from lit_hrl.tasks.minigrid import TEST_LEVELS, TRAINING_LEVELS, level
 from lit_hrl.tasks.ogbench import make_env
+from lit_hrl.tasks.task import Task
 
 NAVIGATE, STITCH = "pointmaze-medium-navigate-v0", "pointmaze-large-stitch-v0"
 
@@ -36,8 +39,8 @@ def test_the_way_to_a_goal_is_ogbenchs():
 
 def test_stitch_episodes_go_four_cells_and_repeat_from_their_seed(tmp_path):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
-        collect(STITCH, tmp_path / f"{name}.npz", seed, episodes=20)
-    a, b, c = (read_npz(tmp_path / f"{name}.npz") for name in "abc")
+        collect(Task(dataset=STITCH), tmp_path / f"{name}.npz", seed, episodes=20)
+    a, b, c = (read(tmp_path / f"{name}.npz") for name in "abc")
     assert a.fingerprint() == b.fingerprint() != c.fingerprint()
     maze = Maze(make_env(STITCH).unwrapped)
     assert (maze.distance[maze.cell(a.observations[a.ends - 200]), maze.cell(a.observations[a.ends])] == 4).all()
@@ -48,3 +51,25 @@ def test_collect_overwrites_nothing(tmp_path):
     with pytest.raises(UsageError, match="exists"):
         cli("collect", "-c", "pointmaze-medium-navigate", "--output", "mine.npz")
     assert (tmp_path / "mine.npz").read_text() == "precious"
+
+
+@pytest.mark.parametrize("kind", ["play", "noisy"])
+def test_scene_data_repeats_from_its_seed_and_moves_things(kind, tmp_path):
+    task = Task(dataset=f"scene-{kind}-v0", env_args={"max_episode_steps": 130})
+    for name in "ab":
+        collect(task, tmp_path / f"{name}.npz", seed=1, episodes=1)
+    assert read(tmp_path / "a.npz").fingerprint() == read(tmp_path / "b.npz").fingerprint()
+    data = ogbench.load_dataset("a.npz", add_info=True)
+    assert data["observations"].shape == (129, 40) and np.abs(data["actions"]).max() <= 1
+    assert np.ptp(data["qpos"][:, 14:], axis=0).max() > 0.05 or np.ptp(data["button_states"], axis=0).any()
+
+
+def test_image_maze_data_follows_its_moves_and_shows_no_test_level(tmp_path):
+    collect(Task(suite="minigrid"), tmp_path / "maze.npz", episodes=50)
+    episodes = read(tmp_path / "maze.npz")
+    assert episodes.observations.shape == (50 * 51, 36, 36, 3) and episodes.action_labels().tolist() == [0, 1, 2, 3]
+    maze = level(TRAINING_LEVELS[0])
+    cells = (episodes.observations[:51, None] == maze.frames).all((2, 3, 4)).argmax(1)
+    assert (maze.successor[cells[:-1], episodes.actions[:50]] == cells[1:]).all()
+    unseen = {frame.tobytes() for number in TEST_LEVELS for frame in level(number).frames}
+    assert len(unseen) > 1500 and not unseen & {frame.tobytes() for frame in episodes.observations}

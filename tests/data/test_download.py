@@ -2,13 +2,17 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import h5py
+import numpy as np
 import pytest
 
 from helpers import walk
 from lit_hrl import UsageError
-from lit_hrl.data.source import Data, cached_path
+from lit_hrl.data.source import Data
+from lit_hrl.tasks.task import Task
 
 NAME = "pointmaze-medium-navigate-v0"
+TASK = Task(dataset=NAME)
 
 
 @pytest.fixture
@@ -30,9 +34,9 @@ def stop(server):
 
 
 def test_a_downloaded_dataset_is_read_from_the_cache_once_its_host_is_down(host):
-    assert [len(part) for part in Data("official").load(NAME)] == [10, 2]
+    assert [len(part) for part in Data("official").load(TASK)] == [10, 2]
     stop(host)
-    assert [len(part) for part in Data("official").load(NAME)] == [10, 2]
+    assert [len(part) for part in Data("official").load(TASK)] == [10, 2]
 
 
 @pytest.mark.parametrize("fault", ["down", "missing", "truncated", "a web page", "a flipped byte"])
@@ -47,11 +51,18 @@ def test_a_failed_download_names_the_cure_and_caches_nothing(host, fault, tmp_pa
         flipped = whole[:500] + bytes([whole[500] ^ 1]) + whole[501:]
         file.write_bytes({"truncated": whole[:-100], "a web page": b"<html>", "a flipped byte": flipped}[fault])
     with pytest.raises(UsageError, match=r"(?s)Could not download.*--data.source collect"):
-        Data("official").load(NAME)
-    assert not cached_path(NAME, "official").exists()
+        Data("official").load(TASK)
+    assert not Data("official").cached_path(TASK).exists()
 
 
 def test_collected_data_never_stands_in_for_official_data():
-    Data("collect", episodes=1).load(NAME)
+    Data("collect", episodes=1).load(TASK)
     with pytest.raises(UsageError, match="Could not download"):
-        Data("official").load(NAME)
+        Data("official").load(TASK)
+
+
+def test_a_d4rl_file_comes_from_the_mirror_under_its_published_name(host, tmp_path):
+    with h5py.File(tmp_path / "site" / "kitchen.hdf5", "w") as file:
+        file.update(observations=np.zeros((8, 60)), actions=np.zeros((8, 9)), terminals=np.arange(8) % 4 == 3)
+    episodes, _ = Data("official").load(Task("kitchen", download="unset://d4rl/kitchen.hdf5", state_size=30))
+    assert episodes.observations.shape == (8, 30) and episodes.ends.tolist() == [3, 7]

@@ -4,7 +4,7 @@ import torch
 
 from helpers import numbered_episodes, offline_agent, sampler
 from lit_hrl.data.sampler import NEVER, Goals
-from lit_hrl.training.offline import offline_losses
+from lit_hrl.training.offline_losses import offline_losses
 from lit_hrl_plugins.selectors.elastic import ElasticSelector
 from lit_hrl_plugins.selectors.fixed import FixedSelector
 from lit_hrl_plugins.selectors.gp_mix import GPMixSelector

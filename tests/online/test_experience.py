@@ -6,7 +6,7 @@ from helpers import online_agent
 from lit_hrl.online.experience import Experience
 from lit_hrl.online.relabel import relabel
 from lit_hrl.online.replay import Replay
-from lit_hrl.tasks.goal_env import Layout
+from lit_hrl.tasks.goal_env import probe
 from lit_hrl.tasks.task import Task
 from lit_hrl.training.online import low_transitions, task_transitions
 
@@ -15,7 +15,7 @@ def gathered(steps, envs=1, **env_args):
     """Experience on the line, whose episodes time out after five steps. A subgoal lasts three."""
     task = Task(env="tests/Line-v0", env_args=env_args)
     agent = online_agent(action_size=1, goal_columns=(0,))
-    experience = Experience(agent, task, Layout.probe(task), envs, capacity=100)
+    experience = Experience(agent, task, probe(task)[0], envs, capacity=100)
     experience.start(seed=0)
     for _ in range(steps):
         experience.step(random=False)

@@ -7,7 +7,7 @@ import torch
 from helpers import SHORT_POINT, fit, numbered_episodes, offline_agent, results, sampler, transitions, weights
 from lit_hrl import load_policy
 from lit_hrl.training.clock import Clock
-from lit_hrl.training.offline import offline_losses
+from lit_hrl.training.offline_losses import offline_losses
 from lit_hrl.training.size import Size
 from lit_hrl.training.update import Engine, Update
 

@@ -1,9 +1,5 @@
-"""Point-maze data made the way OGBench made its own, with all episodes stepping together in MuJoCo.
+"""Point-maze data made the way OGBench made its own, with all episodes stepping together in MuJoCo."""
 
-The collector steers by the maze's map. Only the states and actions it records reach a learner.
-"""
-
-from pathlib import Path
 from typing import Any
 
 import mujoco
@@ -13,10 +9,9 @@ from mujoco import rollout
 from scipy.sparse.csgraph import shortest_path
 from tqdm import trange
 
-from lit_hrl.data.episodes import Episodes
-from lit_hrl.data.npz import validation_path, write_npz
-from lit_hrl.errors import UsageError, in_range
+from lit_hrl.data.collectors import Recipe
 from lit_hrl.tasks.ogbench import make_env
+from lit_hrl.tasks.task import Task
 
 ACTION_NOISE = 0.5
 STITCH_CELLS = 4
@@ -91,30 +86,16 @@ class Points:
         return np.where(caught, rng.choice(self._teleports["teleport_out_xys"], len(position)), position)
 
 
-def collect(dataset: str, path: Path, seed: int = 0, episodes: int | None = None) -> None:
-    """Write a dataset to `path`, and a tenth as many episodes to its validation file.
-
-    Args:
-        dataset: OGBench's name for it, such as pointmaze-medium-navigate-v0.
-        path: The .npz file to write.
-        seed: The same seed gives the same data.
-        episodes: How many to collect. By default, as many as the official dataset has.
-    """
-    body, *_, kind, _ = dataset.split("-")
-    if body != "pointmaze" or kind not in ("navigate", "stitch"):
-        raise UsageError(f"Only point mazes can be collected, not {dataset}. Use --data.source official.")
+def recipe(task: Task) -> Recipe:
+    dataset = str(task.dataset)
+    kind = dataset.split("-")[-2]
     length = 201 if kind == "stitch" else 2001 if "giant" in dataset else 1001
-    episodes = 1_000_000 // (length - 1) if episodes is None else in_range("The number of episodes", episodes, least=1)
 
-    count = episodes + max(1, episodes // 10)
-    rows = _wander(
-        make_env(dataset).unwrapped, kind, count, length, np.random.default_rng(in_range("The seed", seed, least=0))
-    )
-    # The training file comes last: once it exists, the pair is whole.
-    for file, part in ((validation_path(path), rows[episodes:]), (path, rows[:episodes])):
-        position, action, velocity = np.split(part.reshape(-1, 6), 3, axis=1)
-        ends = np.arange(length - 1, len(position), length)
-        write_npz(file, Episodes(position, action, ends), qpos=position, qvel=velocity)
+    def record(count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        position, action, velocity = np.split(_wander(make_env(dataset).unwrapped, kind, count, length, rng), 3, 2)
+        return {"observations": position, "actions": action, "qpos": position, "qvel": velocity}
+
+    return Recipe(1_000_000 // (length - 1), record)
 
 
 def _wander(env: Any, kind: str, count: int, length: int, rng: np.random.Generator) -> np.ndarray:

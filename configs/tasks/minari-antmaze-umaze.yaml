@@ -1,0 +1,9 @@
+# Minari's remake of D4RL's antmaze-umaze, on Gymnasium-Robotics' ant.
+task:
+  name: minari-antmaze-umaze
+  family: minari
+  download: D4RL/antmaze/umaze-v1
+  suite: robotics
+  env: AntMaze_UMaze-v4
+  env_args: {continuing_task: false}
+  evaluation_options: {reset_cell: [1, 1], goal_cell: [3, 1]}

@@ -1,0 +1,1 @@
+"""Matplotlib figures. Import them only when drawing: Matplotlib is slow to import."""
