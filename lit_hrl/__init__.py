@@ -59,6 +59,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return import_module("lit_hrl.testing")
     if name not in _MODULES:
         raise AttributeError(f"module 'lit_hrl' has no attribute {name!r}")
     return getattr(import_module(f"lit_hrl.{_MODULES[name]}"), name)

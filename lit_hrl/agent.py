@@ -216,7 +216,7 @@ class Agent(nn.Module):
             "state": state,
         }
         due = memory["age"] == 0
-        if not due.any():
+        if not (torch.compiler.is_exporting() or due.any()):
             return carried
         return carried | _where(due, self._select(state, goal, memory, explore), carried)
 

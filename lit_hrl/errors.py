@@ -2,6 +2,7 @@
 
 import math
 import operator
+import os
 import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -47,4 +48,5 @@ def first_line(error: BaseException) -> str:
 
 def notice(message: str) -> None:
     """Tell the user something, leaving standard output to results."""
-    print(message, file=sys.stderr, flush=True)
+    if os.environ.get("LOCAL_RANK", "0") == "0":  # one of a machine's processes speaks for all
+        print(message, file=sys.stderr, flush=True)

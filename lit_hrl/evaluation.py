@@ -1,15 +1,18 @@
 """Scores an agent by rollouts, with one forward pass for all the episodes in flight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from lit_hrl.agent import Agent
 from lit_hrl.errors import in_range
 from lit_hrl.randomness import seeded
 from lit_hrl.tasks.task import Simulator
+
+SHOWN = 5
 
 
 @dataclass
@@ -21,12 +24,14 @@ class Evaluation:
         interim_episodes: The same, for the evaluations during training.
         every_steps: The steps between evaluations during training. With null, there are none.
         seed: The same seed gives the same score. By default, the run's seed.
+        pictures: Draw TensorBoard's pictures at each evaluation of a run.
     """
 
     episodes: int = 50
     interim_episodes: int = 10
     every_steps: int | None = None
     seed: int | None = None
+    pictures: bool = True
 
     def __post_init__(self) -> None:
         for name in ("episodes", "interim_episodes", "every_steps"):
@@ -34,11 +39,23 @@ class Evaluation:
         in_range("--evaluation.seed", self.seed, least=0, below=2**32)
 
 
+@dataclass
+class Rollout:
+    """One scored episode of vector states, in the environment's units but for the subgoals."""
+
+    case: str
+    goal: Tensor
+    states: list[Tensor] = field(default_factory=list)
+    subgoals: list[Tensor] = field(default_factory=list)
+
+
 class Evaluator:
     """Runs simulators side by side, each taking the next episode when its own ends, and keeps them for next time."""
 
     def __init__(self, simulator: Simulator) -> None:
         self.simulators = [simulator]
+        self.rollouts: list[Rollout] = []
+        """The first few episodes of the latest evaluation."""
 
     def __call__(self, agent: Agent, episodes: int, seed: int) -> dict[str, Any]:
         """Run `episodes` episodes of every case. Success is from 0 to 1."""
@@ -66,10 +83,19 @@ class Evaluator:
         running = list(enumerate(self.simulators[:count]))
         steps = [simulator.reset(episode % cases, seeds[episode]) for episode, simulator in running]
         memory = agent.memory(count)
+        shown = {
+            episode: Rollout(first.cases[episode % cases], torch.tensor(step.goal[named], dtype=torch.float32))
+            for episode, step in enumerate(steps[: 0 if frame else SHOWN])
+        }
+        self.rollouts = list(shown.values())
         while running:
             states = torch.from_numpy(np.array([step.state for step in steps], dtype)).to(device)
             goals = torch.from_numpy(np.array([step.goal for step in steps], dtype)[:, named]).to(device)
             actions, memory = agent.act(states, goals, memory)
+            for slot, (episode, _) in enumerate(running[:SHOWN]):
+                if episode in shown:
+                    shown[episode].states.append(states[slot])
+                    shown[episode].subgoals.append(memory["subgoal"][slot])
             steps = [sim.step(action) for (_, sim), action in zip(running, actions.cpu().numpy(), strict=True)]
             ended = [step.done for step in steps]
             if not any(ended):

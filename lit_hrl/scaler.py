@@ -44,6 +44,9 @@ class Scaler(nn.Module):
     def goal(self, goal: Tensor) -> Tensor:
         return (goal - self.spec.achieved(self.mean)) / self.spec.achieved(self.deviation)
 
+    def restore_goal(self, goal: Tensor) -> Tensor:
+        return goal * self.spec.achieved(self.deviation) + self.spec.achieved(self.mean)
+
     def action(self, action: Tensor) -> Tensor:
         if self.spec.discrete:
             return (action[..., None] == self.action_labels).float()

@@ -32,7 +32,12 @@ from lit_hrl_plugins.spaces.state import StateSpace
 METHODS = sorted(path.stem for path in (ROOT / "methods").glob("*.yaml"))
 ONLINE_METHODS = ["hidi", "hidi-a", "hidi-b", "higl", "hiro", "hrac", "saga", "td3"]
 
-QUIET = ["--model.compile=false", "--trainer.enable_progress_bar=false", "--trainer.accelerator=cpu"]
+QUIET = [
+    "--model.compile=false",
+    "--evaluation.pictures=false",
+    "--trainer.enable_progress_bar=false",
+    "--trainer.accelerator=cpu",
+]
 TINY = [*QUIET, "--size.width=16", "--size.batch=16", "--trainer.precision=32-true", "--evaluation.episodes=2"]
 SHORT_MAZE = ["-c", "pointmaze-medium-navigate", "--task.env_args.max_episode_steps=5"]
 SHORT_POINT = ["-c", "point-u", "--task.env_args.max_episode_steps=25", "--size.warmup=48", "--size.envs=4"]

@@ -22,6 +22,7 @@ from lit_hrl.runs.progress import Progress
 from lit_hrl.runs.saving import Saving
 from lit_hrl.training.learner import Learner
 from lit_hrl.training.precision import choose_precision
+from lit_hrl.training.ranks import InStep, Ranks
 
 NO_EPOCHS = "there are no epochs or data loaders. Use --trainer.max_steps or --trainer.max_time"
 NO_LOOP = "use --evaluation.every_steps"
@@ -31,7 +32,7 @@ REFUSED = {
     **dict.fromkeys(("val_check_interval", "check_val_every_n_epoch"), NO_LOOP),
     **dict.fromkeys(("limit_test_batches", "limit_predict_batches"), "use --evaluation.episodes"),
     **dict.fromkeys(("gradient_clip_val", "gradient_clip_algorithm"), "gradients are not clipped. Drop it"),
-    **dict.fromkeys(("strategy", "num_nodes", "sync_batchnorm"), "a run uses one device. Drop it"),
+    "sync_batchnorm": "no part may mix a batch's rows. Drop it",
     "accumulate_grad_batches": "use a larger --size.batch",
     "enable_checkpointing": "a run always saves. See the --checkpoint options",
     "barebones": "a run always saves. Drop it",
@@ -47,6 +48,7 @@ class CLI(LightningCLI):
 
     def __init__(self, command: str, composed: Tree, registry: Registry, help: list[str]) -> None:
         self._composed, self._registry, self._help = composed, registry, help
+        self._trains = command == "fit"
         super().__init__(
             learner_class(composed),
             save_config_callback=None,
@@ -83,6 +85,8 @@ class CLI(LightningCLI):
         config = self.config
         if "data" in config:
             config.data.source = pinned(config.data.source)
+        if config.model.get("reuse"):
+            config.model.reuse = str(Path(config.model.reuse).expanduser().absolute())
         settings = normalize(yaml.safe_load(self.parser.dump(config, skip_unset=False)))
         settings["model"] = {"regime": self.model_class.regime} | settings["model"]
         given = self._composed["trainer"].keys() - {"default_root_dir"}
@@ -126,12 +130,21 @@ class CLI(LightningCLI):
             "max_epochs": -1,
             "limit_val_batches": int(validates),  # during fit, the learner validates on its own schedule
         }
+        if options.pop("strategy") not in ("auto", "ddp"):
+            raise UsageError("The only --trainer.strategy is ddp, and --trainer.devices is enough to get it. Drop it.")
+        options |= {} if self._trains else {"devices": 1, "num_nodes": 1}
         try:
             self.trainer = Trainer(**options)
+            if (ranks := self.trainer.num_devices * self.trainer.num_nodes) > 1:
+                self.trainer = Trainer(**options | {"callbacks": [*options["callbacks"], InStep()]}, strategy=Ranks())
         except (MisconfigurationException, ValueError, TypeError) as error:
             raise UsageError(f"A --trainer option is wrong: {first_line(error)}") from None
-        if self.trainer.world_size > 1:
-            raise UsageError("A run uses one device. Set --trainer.devices 1.")
+        if ranks > 1 and self.model.regime == "online":
+            raise UsageError("An online run uses one device. Set --trainer.devices 1.")
+        if self.model.size.batch % ranks:
+            raise UsageError(
+                f"{ranks} devices cannot share the batch equally. Make --size.batch a multiple of {ranks}."
+            )
         return self.trainer
 
 

@@ -17,6 +17,9 @@ COMMANDS = {
     "list": ("listing", "Show the presets and the installed plugins."),
     "collect": ("collect", "Generate a dataset in a task's simulator."),
     "inspect": ("inspect", "Describe a dataset, and what is wrong with it."),
+    "sweep": ("sweep", "Run a study of many runs, here or on Slurm."),
+    "report": ("report", "Make a table and learning curves from finished runs."),
+    "export": ("export", "Write a policy as ONNX or torch.export."),
 }
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 

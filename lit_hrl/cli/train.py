@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ from lit_hrl.config.stored import restorable, vetted
 from lit_hrl.config.tree import Tree
 from lit_hrl.errors import UsageError, notice
 from lit_hrl.files import replacing
+from lit_hrl.runs import board, results
 from lit_hrl.runs import folder as folders
-from lit_hrl.runs import results
 from lit_hrl.runs.checkpoint import KEY, read_checkpoint
 
 TRAITS = ("images", "discrete")
@@ -35,7 +36,10 @@ def run(command: str, words: list[str]) -> Path | None:
         raise UsageError(f"{command} needs a trained run. Add --ckpt_path RUN/checkpoints/last.ckpt.")
     registry = Registry([*arguments.plugins, *plugins_named(arguments.presets)])
     checkpoint = None if path is None else read_checkpoint(path)
-    stored = None if checkpoint is None else vetted(checkpoint[KEY]["config"], registry, simulates=True)
+    reused = arguments.flags.get("model.reuse")
+    earlier = checkpoint or (reused and read_checkpoint(Path(reused).expanduser()))
+    stored = vetted(earlier[KEY]["config"], registry, simulates=True) if earlier else None
+    del earlier
 
     def configured(flags: Tree) -> CLI:
         cli = CLI(command, compose(arguments.presets, arguments.flags | flags, stored), registry, arguments.help)
@@ -53,7 +57,7 @@ def run(command: str, words: list[str]) -> Path | None:
         print(_as_yaml(cli.settings), end="")
         return None
     if path is None or checkpoint is None:
-        if cli.chosen_folder:
+        if cli.chosen_folder and cli.trainer.is_global_zero:
             folders.refuse_used(cli.chosen_folder)
         return _fit(_suited_to_data(cli, configured), None, None)
     refuse_changes(checkpoint[KEY]["config"], cli.settings, resuming=command == "fit")
@@ -77,17 +81,19 @@ def _suited_to_data(cli: CLI, configured: Callable[[Tree], CLI]) -> CLI:
 
 def _fit(cli: CLI, checkpoint: Any, _: Any) -> Path:
     learner, home = cli.model, checkpoint and folders.home_of(checkpoint)
+    first = cli.trainer.is_global_zero
     folder = cli.chosen_folder or home
-    if folder is not None and not (home and folder.resolve() == home.resolve()):
+    if first and folder is not None and not (home and folder.resolve() == home.resolve()):
         folders.refuse_used(folder)
     if 0 < cli.config.trainer.max_steps < learner.steps_done - learner.size.envs * (learner.regime == "online"):
         raise UsageError(f"This run is at step {learner.steps_done} already. Give --trainer.max_steps more than that.")
     learner.prepare()
     if checkpoint is not None:
         learner.check_resumable()
-    folder = folder or folders.new_folder(Path("runs"), f"{learner.name}-{learner.task.name or 'no-task'}")
-    lock = folders.claim(folder)
-    try:
+    if first:
+        folder = folder or folders.new_folder(Path("runs"), f"{learner.name}-{learner.task.name or 'no-task'}")
+    with folders.claimed(folder) if first else nullcontext():
+        folder = folder or Path()  # the other ranks write nothing
         trainer = cli.make_trainer(folder)
         # Only once training starts, so that a refused resume leaves the settings that were used.
         trainer.callbacks.append(LambdaCallback(on_train_start=lambda *_: _write_settings(cli, folder)))  # type: ignore[attr-defined]
@@ -97,10 +103,9 @@ def _fit(cli: CLI, checkpoint: Any, _: Any) -> Path:
         if learner.steps_done == steps_before:
             notice("The run's budget was spent already. To train on, raise --trainer.max_steps or --trainer.max_time.")
         _score(cli, folder, trainer.precision)
+    if first:
         print(f"TensorBoard: tensorboard --logdir {folder}")
-        return folder / folders.CHECKPOINT
-    finally:
-        lock.release()
+    return folder / folders.CHECKPOINT
 
 
 def _test(cli: CLI, checkpoint: Path, trained_in: str) -> None:
@@ -133,14 +138,18 @@ def _validate(cli: CLI, *_: Any) -> None:
 
 def _score(cli: CLI, folder: Path, precision: str) -> None:
     cli.trainer.test(cli.model, verbose=False)
+    if not cli.trainer.is_global_zero:
+        return
     gathered = results.gather(cli.model, precision)
+    board.add_settings(cli.trainer, gathered)
     results.write_json(folder / folders.RESULTS, gathered)
     print(f"{results.summary(gathered)}\nResults: {folder / folders.RESULTS}")
 
 
 def _write_settings(cli: CLI, folder: Path) -> None:
-    with replacing(folder / folders.CONFIG) as file:
-        file.write(_as_yaml(cli.settings).encode())
+    if cli.trainer.is_global_zero:
+        with replacing(folder / folders.CONFIG) as file:
+            file.write(_as_yaml(cli.settings).encode())
 
 
 def _as_yaml(settings: dict[str, Any]) -> str:

@@ -4,7 +4,7 @@ from lit_hrl.config.tree import Tree, get
 from lit_hrl.errors import UsageError
 
 IN_THE_WEIGHTS = ("data.standardize", "data.holdout", "data.state", "data.goal", "data.action")
-IN_THE_RUN = ("seed_everything", "task", "model.space", "model.value_stage")
+IN_THE_RUN = ("seed_everything", "task", "model.space", "model.value_stage", "model.reuse")
 """What a replay, an optimiser's state or an earlier score depends on."""
 
 

@@ -65,7 +65,7 @@ def vetted(config: Tree, registry: Registry, simulates: bool) -> Tree:
 
 def _could_import(text: str, path: str) -> bool:
     """Whether jsonargparse might take a plugin's option for something to import."""
-    if not path.startswith("model.") or path == "model.name":
+    if not path.startswith("model.") or path in ("model.name", "model.reuse"):
         return False
     match = IMPORT_PATH.fullmatch(text)
     return match is not None and importlib.util.find_spec((match[1] or match[2]).partition(".")[0]) is not None

@@ -72,6 +72,15 @@ def get(tree: Tree, *keys: str) -> Any:
     return reduce(lambda node, key: node.get(key) if isinstance(node, dict) else None, keys, cast(Any, tree))
 
 
+def flattened(tree: Tree, prefix: str = "") -> Tree:
+    """With dotted keys, as flags have them. A plugin's class is the value of its slot."""
+    flat: Tree = {}
+    for key, value in tree.items():
+        name = prefix.rstrip(".") if key == CLASS else f"{prefix}{key}"
+        flat |= flattened(value, f"{name}.") if isinstance(value, dict) else {name: value}
+    return flat
+
+
 def expand(node: Any) -> Any:
     """The long form, which jsonargparse reads."""
     if isinstance(node, list):

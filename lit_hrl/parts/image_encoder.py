@@ -31,7 +31,7 @@ class ImageEncoder(Encoder, ABC):
 
     @abstractmethod
     def features(self, images: Tensor) -> Tensor:
-        """[B, channels, height, width], from 0 to 1, to [B, state]. One image must not affect another's."""
+        """[B, channels, height, width], from -1 to 1, to [B, state]. One image must not affect another's."""
 
     def shifts(self, count: int, device: torch.device) -> Tensor | None:
         """[B, 2]: how far each sample's crop moves its frames."""
@@ -49,5 +49,5 @@ class ImageEncoder(Encoder, ABC):
             )
             samples = torch.arange(len(frames), device=frames.device)
             frames = frames[samples[:, None, None], rows[:, :, None], columns[:, None]]
-        features = self.features(frames.permute(0, 3, 1, 2) / 255).float()
+        features = self.features(frames.permute(0, 3, 1, 2) / 127.5 - 1).float()
         return F.layer_norm(features, features.shape[-1:])

@@ -61,3 +61,7 @@ class Objective(Part, ABC):
     @abstractmethod
     def losses(self, lesson: Lesson) -> Losses:
         """The head's losses."""
+
+    def weights(self, advantage: Tensor) -> Tensor:
+        """[B]: how much each choice in the data counts. By default, all alike."""
+        return torch.ones_like(advantage)

@@ -74,11 +74,11 @@ class Selector(Part):
         self.spec = spec
 
     def steps(self, batch: Batch) -> Tensor:
-        """[B] integers: how far ahead each offline subgoal lies.
+        """[B] integers: how far ahead each offline subgoal lies, from 1 to `batch.remaining`.
 
-        The trainer shortens a distance that would pass the goal or the episode's end.
+        The trainer shortens a distance that would pass the goal.
         """
-        return torch.full_like(batch.remaining, self.spec.horizon)
+        return batch.remaining.clamp(max=self.spec.horizon)
 
     def advantage(self, segments: Transitions, tools: Tools) -> Tensor:
         """[B]: how good each offline subgoal is. By default, V(z, g) - V(s, g)."""

@@ -32,6 +32,10 @@ class Space(Part, ABC):
         """The point in goal coordinates that a subgoal stands for. Online spaces need this."""
         raise NotImplementedError(f"{type(self).__name__} cannot turn a subgoal back into a position.")
 
+    @property
+    def decodes(self) -> bool:
+        return type(self).decode is not Space.decode
+
     def calibrate(self, state: Tensor, target: Tensor) -> None:
         """See typical pairs from the dataset, once, before offline training."""
 

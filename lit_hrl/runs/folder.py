@@ -2,6 +2,8 @@
 
 import itertools
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,6 +13,7 @@ from lit_hrl.errors import UsageError
 CHECKPOINT = Path("checkpoints/last.ckpt")
 CONFIG = "config.yaml"
 RESULTS = "results.json"
+RESULTS_FORMAT = 1
 
 
 def home_of(checkpoint: Path) -> Path | None:
@@ -42,8 +45,9 @@ def refuse_used(folder: Path) -> None:
         )
 
 
-def claim(folder: Path) -> FileLock:
-    """Take the folder for this process, until the lock is released or the process ends."""
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Take the folder for this process."""
     lock = FileLock(folder / ".lock", blocking=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -52,7 +56,10 @@ def claim(folder: Path) -> FileLock:
         raise UsageError(f"Another process is writing to {folder}. Stop it, or use another folder.") from None
     except OSError as error:
         raise _unwritable(folder, error) from None
-    return lock
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _unwritable(folder: Path, error: OSError) -> UsageError:

@@ -14,7 +14,7 @@ class Progress(ProgressBar):
     _bar: tqdm | None = None
 
     def on_train_batch_end(self, trainer: Trainer, learner: Any, *_: Any) -> None:
-        if not any(update.calls for update in learner.updates):
+        if learner.global_rank or not any(update.calls for update in learner.updates):
             return  # so that compiling does not count toward the rate
         if self._bar is None:
             self._bar = tqdm(
@@ -27,8 +27,8 @@ class Progress(ProgressBar):
                 maxinterval=60,
                 dynamic_ncols=True,
             )
-        if trainer.max_steps <= 0 or learner.progress() > learner.steps_done / trainer.max_steps:
-            self._bar.total = round(learner.steps_done / learner.progress())  # the time limit binds
+        if learner.time_spent > max(0, learner.steps_done / trainer.max_steps):
+            self._bar.total = round(learner.steps_done / learner.time_spent)  # the time limit binds
         if learner.score is not None:
             self._bar.set_postfix_str(f"success {learner.score['success']:.0%}", refresh=False)
         self._bar.update(learner.steps_done - self._bar.n)

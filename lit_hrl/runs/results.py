@@ -9,9 +9,9 @@ from typing import Any
 import torch
 
 from lit_hrl.files import replacing
+from lit_hrl.runs.folder import RESULTS_FORMAT
 from lit_hrl.training.learner import Learner
 
-FORMAT = 1
 LIBRARIES = ("lit-hrl", "torch", "lightning", "diffusers", "gpytorch", "gymnasium", "mujoco", "ogbench", "numpy")
 UNSCORED: dict[str, Any] = {"success": None, "per_task": {}, "final_distance": None, "episodes": 0, "protocol": None}
 
@@ -20,7 +20,7 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
     """Everything needed to report a run, and to tell whether two runs compare. `precision` is the training's."""
     device = learner.trainer.strategy.root_device
     return {
-        "format": FORMAT,
+        "format": RESULTS_FORMAT,
         "method": learner.name,
         "task": learner.task.name,
         **(learner.score or UNSCORED),
@@ -33,7 +33,9 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
         "device": torch.cuda.get_device_name(device)
         if device.type == "cuda"
         else f"{device.type} ({platform.machine()}), {torch.get_num_threads()} threads",
-        "settings": {key: learner.config[key] for key in ("model", "task", "size")},
+        "budget": {key: learner.config["trainer"].get(key) for key in ("max_steps", "max_time")},
+        "curve": learner.curve,
+        "settings": {key: learner.config[key] for key in ("model", "task", "size", "data") if key in learner.config},
         "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
     }
 

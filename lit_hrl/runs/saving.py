@@ -33,7 +33,8 @@ class Saving(Checkpoint):
 
     def on_train_batch_end(self, trainer: Trainer, learner: Any, *_: Any) -> None:
         minutes = (time.monotonic() - (self._saved_at or 0)) / 60
-        if learner.crossed(self.every_steps) or (self.every_minutes is not None and minutes >= self.every_minutes):
+        overdue = trainer.strategy.broadcast(self.every_minutes is not None and minutes >= self.every_minutes)
+        if overdue or learner.crossed(self.every_steps):
             self._save(trainer)
 
     def on_train_end(self, trainer: Trainer, learner: Any) -> None:

@@ -9,6 +9,7 @@ SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 _deferring = False
 _pending: int | None = None
+_held = 0
 
 
 class Stopped(SystemExit):
@@ -38,6 +39,22 @@ def handled() -> Iterator[None]:
     finally:
         for number, handler in zip(SIGNALS, before, strict=True):
             signal.signal(number, handler)
+
+
+def hold() -> None:
+    """From now on only note a signal, for `held` to tell. Several processes must stop at the same step."""
+
+    def note(number: int, _: Any) -> None:
+        global _held
+        _held = number
+
+    for number in SIGNALS:
+        signal.signal(number, note)
+
+
+def held() -> int:
+    """The number of the signal that `hold` has noted, or 0."""
+    return _held
 
 
 def pending() -> bool:

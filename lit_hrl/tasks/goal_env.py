@@ -83,6 +83,7 @@ class GoalSimulator(Simulator):
     def __init__(self, task: Task, probed: tuple[Layout, float] | None = None) -> None:
         self.env = make_env(task)
         self.layout, self.goal_reach = probed or probe(task)
+        self.walls = getattr(self.env.unwrapped, "wall_rectangles", self.walls)
         self.cases, self._task = ["goal"], task
         self.goal_columns = self.layout.goal_columns
         self.observation_shape = self.layout.state(self.env.observation_space.sample()).shape

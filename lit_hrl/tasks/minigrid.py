@@ -31,6 +31,10 @@ class Level(NamedTuple):
     distance: np.ndarray
     """[cells, cells], in moves."""
 
+    @property
+    def dead_ends(self) -> np.ndarray:
+        return np.flatnonzero((self.distance == 1).sum(1) == 1)
+
 
 @cache
 def level(number: int) -> Level:
@@ -64,7 +68,7 @@ class MinigridSimulator(Simulator):
     def reset(self, case: int, seed: int) -> Step:
         rng = self._rng = np.random.default_rng(seed)
         maze = self._maze = level(int(rng.choice((TRAINING_LEVELS, TEST_LEVELS)[case])))
-        self._goal = rng.choice(np.flatnonzero((maze.distance == 1).sum(1) == 1))
+        self._goal = rng.choice(maze.dead_ends)
         self._cell, self._steps = rng.choice(np.flatnonzero(maze.distance[self._goal] > 0)), 0
         return Step(maze.frames[self._cell], maze.frames[self._goal])
 

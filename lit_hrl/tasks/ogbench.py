@@ -44,7 +44,12 @@ class OGBenchSimulator(Simulator):
         self.discrete = isinstance(actions, gymnasium.spaces.Discrete)
         self.action_low = np.array([0]) if self.discrete else actions.low
         self.action_high = np.array([actions.n - 1]) if self.discrete else actions.high
-        if not hasattr(self.env.unwrapped, "maze_map"):
+        if hasattr(maze := self.env.unwrapped, "maze_map"):
+            corners = np.array([maze.ij_to_xy(cell - 0.5) for cell in np.argwhere(maze.maze_map)])
+            self.walls = np.hstack(
+                [corners, np.full_like(corners, maze.ij_to_xy((0, 1))[0] - maze.ij_to_xy((0, 0))[0])]
+            )
+        else:
             self.in_flight = 10  # each takes a second to build
 
     def reset(self, case: int, seed: int) -> Step:

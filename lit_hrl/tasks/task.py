@@ -8,6 +8,8 @@ import numpy as np
 
 from lit_hrl.errors import UsageError, in_range
 
+NO_WALLS = np.zeros((0, 4))
+
 
 class Step(NamedTuple):
     """What a simulator shows after a reset or an action."""
@@ -29,6 +31,8 @@ class Simulator(ABC):
     goal_columns: tuple[int, ...]
     """The columns of a state that a goal names. With images there are none: the goal is an image."""
     discrete = False
+    walls = NO_WALLS
+    """[N, 4]: left, bottom, width and height, in the first two goal columns. They are only drawn."""
     in_flight = 50
     """How many are worth running side by side."""
     action_low: np.ndarray

@@ -13,19 +13,21 @@ import torch
 from lightning.pytorch.callbacks import Timer
 
 from lit_hrl.agent import Agent, LevelRecipe
+from lit_hrl.diagnostics import reach_figures
 from lit_hrl.errors import UsageError
-from lit_hrl.evaluation import Evaluation, Evaluator
+from lit_hrl.evaluation import Evaluation, Evaluator, Rollout
 from lit_hrl.networks import Architecture
 from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.selector import Selector
 from lit_hrl.parts.space import Space
 from lit_hrl.parts.spec import LevelSpec, Spec
 from lit_hrl.randomness import random_state, seeded, set_random_state
-from lit_hrl.runs import signals
+from lit_hrl.runs import board, signals
 from lit_hrl.runs.checkpoint import FORMAT, KEY
 from lit_hrl.tasks.task import Simulator, Task
 from lit_hrl.training.clock import Clock
 from lit_hrl.training.precision import AUTOCAST
+from lit_hrl.training.ranks import gathered
 from lit_hrl.training.shapes import Shapes
 from lit_hrl.training.size import Size
 from lit_hrl.training.update import Engine, Update
@@ -89,7 +91,13 @@ class Learner(lightning.LightningModule, ABC):
         """The latest evaluation."""
         self.validation: dict[str, float] = {}
         """The latest figures on held-out episodes."""
-        self._random_state: dict[str, Any] | None = None
+        self.curve: list[dict[str, float]] = []
+        """The step, training time and success of each evaluation during training."""
+        self.sample = torch.zeros(0)
+        """Some of the dataset's states, in its own units. Images are not kept."""
+        self.time_spent = 0.0
+        """The share of `max_time` that was gone when this round began."""
+        self._random_states: list[dict[str, Any]] = []
         self._round_start = 0
 
     # What a regime provides
@@ -121,6 +129,10 @@ class Learner(lightning.LightningModule, ABC):
         """The regime's own part of an evaluation during training."""
         return {}
 
+    @abstractmethod
+    def pictures(self, rollouts: list[Rollout]) -> dict[str, Any]:
+        """Matplotlib figures for TensorBoard, by name."""
+
     # Building
 
     def build(self, shapes: Shapes) -> None:
@@ -150,7 +162,17 @@ class Learner(lightning.LightningModule, ABC):
         """Rebuild the agent from a checkpoint, with no data and no simulator."""
         stored = checkpoint[KEY]
         self.build(Shapes(**stored["shapes"]))
-        weights, expected = checkpoint["state_dict"], self.state_dict()
+        self.load_weights(checkpoint)
+        self.steps_done, self.provenance, self.sample = stored["step"], stored["data"], stored["sample"]
+        self.seed, self.curve = stored["config"]["seed_everything"], stored["curve"]
+        self.clock = Clock(stored["train_seconds"])
+
+    def load_weights(self, checkpoint: dict[str, Any], but: tuple[str, ...] = ()) -> None:
+        """Load all the weights but those whose names begin in one of these ways."""
+        weights, expected = (
+            {name: value for name, value in side.items() if not name.startswith(but)}
+            for side in (checkpoint["state_dict"], self.state_dict())
+        )
         for name in sorted(weights.keys() | expected.keys()):
             shapes = [getattr(side[name], "shape", ()) if name in side else None for side in (weights, expected)]
             if shapes[0] != shapes[1]:
@@ -158,10 +180,7 @@ class Learner(lightning.LightningModule, ABC):
                     f"The checkpoint's weights do not fit these settings, first at {name}. "
                     "Drop the presets or flags that change its networks, or start a new run."
                 )
-        self.load_state_dict(weights)
-        self.steps_done, self.provenance = stored["step"], stored["data"]
-        self.seed = stored["config"]["seed_everything"]
-        self.clock = Clock(stored["train_seconds"])
+        self.load_state_dict(weights, strict=False)
 
     @cached_property
     def simulator(self) -> Simulator:
@@ -171,12 +190,13 @@ class Learner(lightning.LightningModule, ABC):
 
     def progress(self) -> float:
         """From 0 to 1, by whichever of steps and time will run out first."""
-        trainer = self.trainer
-        progress = self.steps_done / trainer.max_steps if trainer.max_steps > 0 else 0.0
-        if self._timer is not None and (left := self._timer.time_remaining()) is not None:
-            spent = self.clock.seconds  # without compiling, which would otherwise eat the first stage
-            progress = max(progress, spent / (spent + left) if left > 0 else 1.0)
-        return progress
+        return max(self.steps_done / self.trainer.max_steps, self.time_spent)
+
+    def _time_spent(self) -> float:
+        if self._timer is None or (left := self._timer.time_remaining()) is None:
+            return 0.0
+        spent = self.clock.seconds  # without compiling, which would otherwise eat the first stage
+        return self.trainer.strategy.broadcast(spent / (spent + left) if left > 0 else 1.0)
 
     def crossed(self, every: int | None) -> bool:
         """Whether the latest round reached a multiple of `every` steps."""
@@ -194,7 +214,8 @@ class Learner(lightning.LightningModule, ABC):
         if self._compile:
             torch.compiler.reset()  # earlier runs in this process count toward the compiler's limits
         autocast, scaler = AUTOCAST[self.trainer.precision], getattr(self.trainer.precision_plugin, "scaler", None)
-        engine = Engine(self.agent, self.size, self.device, autocast, scaler, self._compile, self.clock)
+        ranks = self.trainer.world_size
+        engine = Engine(self.agent, self.size, self.device, autocast, scaler, self._compile, self.clock, ranks)
         self._rehearse_acting()
         self.updates = [Update(losses, engine) for losses in self.make_losses()]
         return [update.optimizer for update in self.updates]
@@ -211,14 +232,16 @@ class Learner(lightning.LightningModule, ABC):
         self._logged = self.steps_done, self.clock.seconds
         for update in self.updates:
             update.start()
-        if self._random_state is not None:
-            set_random_state(self._random_state, self.device)
-            self._random_state = None
+        if self.global_rank < len(self._random_states):
+            set_random_state(self._random_states[self.global_rank], self.device)
+        elif self.global_rank:
+            torch.manual_seed(hash((self.seed, self.global_rank, self.steps_done)))
         self.clock.start()
 
     def training_step(self, _: int) -> None:
         trainer = self.trainer
         self._round_start, length = self.steps_done, math.gcd(ROUND, self._log_every)
+        self.time_spent = self._time_spent()
         # Updates choose their own precision, and acting is always in fp32.
         with signals.deferred(), torch.autocast(self.device.type, enabled=False):
             while not (self.crossed(length) or 0 <= trainer.max_steps <= self.steps_done or signals.pending()):
@@ -232,15 +255,14 @@ class Learner(lightning.LightningModule, ABC):
         if self.crossed(self.evaluation.every_steps) and not 0 <= self.trainer.max_steps <= self.steps_done:
             self.check_finite()
             with self.clock.paused():
-                self.write(self.interim())
-                self.evaluate(self.evaluation.interim_episodes)
+                self.assess(self.evaluation.interim_episodes)
 
     def on_train_end(self) -> None:
         self._log_training()
         self.clock.stop()
 
     def test_step(self, _: int) -> None:
-        self.evaluate(self.evaluation.episodes)
+        self.assess(self.evaluation.episodes)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.check_finite()
@@ -252,11 +274,13 @@ class Learner(lightning.LightningModule, ABC):
             "train_seconds": self.clock.seconds,
             "precision": self.trainer.precision,
             "data": self.provenance,
-            "random": random_state(self.device),
+            "sample": self.sample,
+            "curve": list(self.curve),
+            "random": gathered(random_state(self.device)),
         }
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self._random_state = checkpoint[KEY]["random"]
+        self._random_states = checkpoint[KEY]["random"]
 
     # Logging and scoring
 
@@ -290,11 +314,20 @@ class Learner(lightning.LightningModule, ABC):
     def _evaluator(self) -> Evaluator:
         return Evaluator(self.simulator)
 
-    def evaluate(self, episodes: int) -> None:
-        if not self.task.scored:
+    def assess(self, episodes: int) -> None:
+        """Score the agent and, in a run that has been training, log what explains the score."""
+        if self.global_rank:
             return
+        rollouts: list[Rollout] = []
         with torch.autocast(self.device.type, enabled=False):  # as `load_policy` acts
-            self.score = score = self._evaluator(self.agent, episodes, self.evaluation.seed or 0)
-        metrics = {f"success/{case}": success for case, success in score["per_task"].items()}
-        metrics |= {"success/mean": score["success"], "success/final_distance": score["final_distance"]}
-        self.write({name: value for name, value in metrics.items() if value is not None})
+            if self.task.scored:
+                self.score = self._evaluator(self.agent, episodes, self.evaluation.seed or 0)
+                rollouts = self._evaluator.rollouts
+            if not self.updates:
+                return
+            self.write(self.interim() | board.score_figures(self.score) | reach_figures(self.agent, rollouts))
+            if self.evaluation.pictures:
+                board.add_pictures(self.trainer, lambda: self.pictures(rollouts), self.steps_done)
+        if self.score is not None:
+            point = {"step": self.steps_done, "train_seconds": round(self.clock.seconds, 3)}
+            self.curve.append(point | {"success": self.score["success"]})

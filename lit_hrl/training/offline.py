@@ -12,8 +12,10 @@ from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.sampler import GoalMix, Sampler
 from lit_hrl.data.source import Data
 from lit_hrl.errors import UsageError, in_range
+from lit_hrl.evaluation import Rollout
 from lit_hrl.randomness import seeded
-from lit_hrl.runs.checkpoint import KEY
+from lit_hrl.runs.checkpoint import KEY, read_checkpoint
+from lit_hrl.tasks.task import NO_WALLS
 from lit_hrl.training.learner import Learner
 from lit_hrl.training.offline_losses import offline_losses
 from lit_hrl.training.shapes import Shapes
@@ -22,6 +24,7 @@ from lit_hrl.transitions import Losses
 
 STORED_STATES = 4096
 VALIDATION_BATCHES = 16
+NEW_ON_REUSE = ("agent.high.", "agent.selector.")
 
 
 class Offline(Learner):
@@ -32,6 +35,8 @@ class Offline(Learner):
         goals: Where training goals come from.
         value_stage: The share of the budget in which only values train, before only policies do. With 0, they
             train together throughout.
+        reuse: A checkpoint whose critic, subgoal space and low level are taken over and frozen. Only a new selector
+            and high level train.
     """
 
     regime = "offline"
@@ -41,11 +46,12 @@ class Offline(Learner):
         data: Data,
         goals: GoalMix = GoalMix(),  # noqa: B008  (frozen)
         value_stage: float = 0.0,
+        reuse: str | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         in_range("--model.value_stage", value_stage, least=0, below=1)
-        self.data, self.goals, self.value_stage = data, goals, value_stage
+        self.data, self.goals, self.value_stage, self.reuse = data, goals, value_stage, reuse
 
     @cached_property
     def dataset(self) -> tuple[Episodes, Episodes | None]:
@@ -75,10 +81,10 @@ class Offline(Learner):
         self._loaded = {"source": self.data.source, "fingerprint": episodes.fingerprint()}
         if not resuming:
             self.provenance = self._loaded
-            self._calibrate(episodes)
+            self._take_over(self.reuse) if self.reuse else self._calibrate(episodes)
             self._show_selector(episodes)
         rows = np.linspace(0, len(episodes.observations) - 1, 0 if episodes.images else STORED_STATES).astype(int)
-        self._stored_states = torch.from_numpy(np.array(episodes.observations[np.unique(rows)]))
+        self.sample = torch.from_numpy(np.array(episodes.observations[np.unique(rows)]))
 
     def _shapes_of(self, episodes: Episodes) -> Shapes:
         actions = len(episodes.action_labels()) if episodes.discrete else episodes.actions.shape[1]
@@ -127,6 +133,16 @@ class Offline(Learner):
             batch = self.samplers["training"](4096)
             agent.space.calibrate(batch.state, agent.spec.achieved(batch.ahead(agent.selector.steps(batch))))
 
+    def _take_over(self, path: str) -> None:
+        checkpoint = read_checkpoint(path)
+        if self.agent.high is None or checkpoint[KEY]["data"]["fingerprint"] != self._loaded["fingerprint"]:
+            raise UsageError(f"--model.reuse needs a hierarchical method, and the data that {path} was trained on.")
+        self.load_weights(checkpoint, but=NEW_ON_REUSE)
+        self.provenance["reused"] = {
+            "seed": checkpoint[KEY]["config"]["seed_everything"],
+            "step": checkpoint[KEY]["step"],
+        }
+
     def _show_selector(self, episodes: Episodes) -> None:
         selector, scaler = self.agent.selector, self.agent.scaler
         if selector is not None and selector.observes:
@@ -142,21 +158,23 @@ class Offline(Learner):
                 "Point --data.source at the original, or start a new run."
             )
 
-    def restore(self, checkpoint: dict[str, Any]) -> None:
-        super().restore(checkpoint)
-        self._stored_states = checkpoint[KEY]["states"]
-
     def check_testable(self) -> None:
         super().check_testable()
-        self.simulator.check_data(self._stored_states.numpy())
+        self.simulator.check_data(self.sample.numpy())
 
     def make_losses(self) -> list[Callable[[], Losses]]:
-        agent, sampler, size = self.agent, self.samplers["training"].to(self.device), self.size.batch
+        agent, sampler, low = self.agent, self.samplers["training"].to(self.device), not self.reuse
+        size = self.size.batch // self.trainer.world_size
+        if self.reuse:
+            for name, parameter in self.named_parameters():
+                parameter.requires_grad &= name.startswith(NEW_ON_REUSE)
+            with seeded(0, self.device), torch.no_grad():
+                self.value_stage *= bool(offline_losses(agent, sampler(size), policies=False, low=False))
         if not self.value_stage:
-            return [lambda: offline_losses(agent, sampler(size))]
+            return [lambda: offline_losses(agent, sampler(size), low=low)]
         return [
-            lambda: offline_losses(agent, sampler(size), policies=False),
-            lambda: offline_losses(agent, sampler(size), values=False),
+            lambda: offline_losses(agent, sampler(size), policies=False, low=low),
+            lambda: offline_losses(agent, sampler(size), values=False, low=low),
         ]
 
     def advance(self) -> None:
@@ -179,16 +197,15 @@ class Offline(Learner):
             self.validation = held_out_figures(self.agent, batches)
         return {f"validation/{name}": value for name, value in self.validation.items()}
 
+    def pictures(self, rollouts: list[Rollout]) -> dict[str, Any]:
+        from lit_hrl.pictures.offline import offline_pictures
+
+        walls = self.simulator.walls if self.task.scored else NO_WALLS
+        with seeded(0, self.device), torch.no_grad():
+            return offline_pictures(self.agent, self.samplers["training"].to(self.device), rollouts, walls)
+
     def val_dataloader(self) -> Iterable[int]:
         return [0]
 
     def validation_step(self, _: int) -> None:
         self.interim()
-
-    def on_train_end(self) -> None:
-        super().on_train_end()
-        self.write(self.interim())
-
-    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        super().on_save_checkpoint(checkpoint)
-        checkpoint[KEY]["states"] = self._stored_states

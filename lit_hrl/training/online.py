@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-from lightning.pytorch.loggers import TensorBoardLogger
 from torch import Tensor
 
 from lit_hrl.agent import Agent
 from lit_hrl.errors import UsageError, in_range, notice
+from lit_hrl.evaluation import Rollout
 from lit_hrl.online.experience import Experience
 from lit_hrl.online.relabel import relabel
 from lit_hrl.runs.checkpoint import KEY
@@ -132,25 +131,18 @@ class Online(Learner):
         counts = {f"online/{level}_updates": float(count) for level, count in self.updates_done.items()}
         return self.experience.statistics() | counts
 
-    def interim(self) -> dict[str, float]:
-        self._draw_subgoals()
-        return {}
+    def pictures(self, rollouts: list[Rollout]) -> dict[str, Any]:
+        from lit_hrl.pictures.online import subgoal_picture
+        from lit_hrl.pictures.rollouts import rollout_picture
 
-    def _draw_subgoals(self) -> None:
-        selector, experience = self.agent.selector, self.experience
-        boards = [logger.experiment for logger in self.trainer.loggers if isinstance(logger, TensorBoardLogger)]
-        if selector is None or not boards or self.agent.spec.goal_size < 2:
-            return
-        from lit_hrl.online.picture import subgoal_picture  # matplotlib is slow to import
-
-        generated, reached = experience.aimed_and_reached(experience.segments.newest(PICTURED_SEGMENTS))
-        walls = getattr(experience.envs[0].unwrapped, "wall_rectangles", np.zeros((0, 4)))
-        figure = subgoal_picture(generated, reached, selector.landmarks(), walls)
-        boards[0].add_figure("online/subgoals", figure, self.steps_done)
-
-    def on_train_end(self) -> None:
-        super().on_train_end()
-        self._draw_subgoals()
+        agent, experience, walls = self.agent, self.experience, self.simulator.walls
+        if agent.spec.goal_size < 2:
+            return {}
+        pictures = {"explain/rollouts": rollout_picture(agent, rollouts, None, walls)}
+        if agent.selector is not None:
+            generated, reached = experience.aimed_and_reached(experience.segments.newest(PICTURED_SEGMENTS))
+            pictures["online/subgoals"] = subgoal_picture(generated, reached, agent.selector.landmarks(), walls)
+        return pictures
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         super().on_save_checkpoint(checkpoint)

@@ -30,6 +30,7 @@ class Engine:
     grad_scaler: Any
     compile: bool
     clock: Clock
+    ranks: int = 1
     bound: set[nn.Parameter] = field(default_factory=set)
     """The parameters that some update's optimiser holds."""
     warned: bool = False
@@ -67,7 +68,7 @@ class Update:
 
         self.program = Program(self.gradient, device) if engine.compile else None
         self.graph: torch.cuda.CUDAGraph | None = None
-        self._capturable = device.type == "cuda"
+        self._capturable = device.type == "cuda" and engine.ranks == 1
         self.calls = self._unread = 0
         self._totals = torch.zeros(len(self._names), device=device)
 
@@ -132,6 +133,8 @@ class Update:
 
     def _step(self, gradient_and_losses: Callable[[], tuple[Tensor, Tensor]]) -> None:
         gradient, losses = gradient_and_losses()
+        if self.engine.ranks > 1:
+            torch.distributed.all_reduce(gradient.div_(self.engine.ranks))
         self.optimizer.apply(gradient, self.engine.grad_scaler)
         if self._pairs:
             torch._foreach_lerp_(self._slow, self._fast, self.engine.size.target_rate)

@@ -2,6 +2,8 @@
 
 import math
 
+from torch import Tensor
+
 from lit_hrl import Lesson, Losses, Objective, in_range
 
 
@@ -25,7 +27,17 @@ class WeightedRegression(Objective):
     def losses(self, lesson: Lesson) -> Losses:
         """E[exp(β A) loss]: Eq. 22 and 23 with a diffusion head, Eq. 6 with a Gaussian one."""
         advantage = lesson.advantage()
-        log_weight = (self.temperature * advantage).clamp(max=math.log(self.max_weight))
-        weight = log_weight.exp()
-        used = len(weight) * log_weight.softmax(0) if self.normalize else weight
-        return {"loss": (used * lesson.head_loss()).mean(), "advantage": advantage.mean(), "weight": weight.mean()}
+        weight, share = self.weights(advantage), self._log_weights(advantage).softmax(0)
+        used = len(share) * share if self.normalize else weight
+        return {
+            "loss": (used * lesson.head_loss()).mean(),
+            "advantage": advantage.mean(),
+            "weight": weight.mean(),
+            "effective_samples": 1 / share.square().sum(),  # Kish's
+        }
+
+    def weights(self, advantage: Tensor) -> Tensor:
+        return self._log_weights(advantage).exp()
+
+    def _log_weights(self, advantage: Tensor) -> Tensor:
+        return (self.temperature * advantage).clamp(max=math.log(self.max_weight))

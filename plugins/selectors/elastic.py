@@ -55,7 +55,7 @@ class ElasticSelector(Selector):
 
     def steps(self, batch: Batch) -> Tensor:
         """z ∈ B(s, n)"""
-        return torch.randint_like(batch.remaining, self.min_steps, self.max_steps + 1)
+        return torch.randint_like(batch.remaining, self.min_steps, self.max_steps + 1).minimum(batch.remaining)
 
     def losses(self, segments: Transitions, tools: Tools) -> Losses:
         """Eq. 14: L₂(χ - Q_h(s, g, z)), where χ = Σ γ^i r_i + γ^d V(z, g)."""

@@ -1,6 +1,5 @@
 """HIQL's and HIRO's selector."""
 
-import torch
 from torch import Tensor
 
 from lit_hrl import Batch, LevelSpec, Selector, UsageError
@@ -20,4 +19,4 @@ class FixedSelector(Selector):
         self.distance = distance or spec.horizon
 
     def steps(self, batch: Batch) -> Tensor:
-        return torch.full_like(batch.remaining, self.distance)
+        return batch.remaining.clamp(max=self.distance)

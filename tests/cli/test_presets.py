@@ -68,15 +68,33 @@ def test_offline_tensorboard_and_results_hold_what_the_manual_lists(trained):
     assert result["protocol"]["episodes_per_task"] == 2 and len(result["per_task"]) == 5
 
 
+@pytest.mark.parametrize("method", ["esd", "hiql", "gc-iql"])
+def test_offline_tensorboard_explains_the_selector(method, data):
+    fit("run", "-c", method, *SHORT_MAZE, "--data.source", data, "--trainer.max_steps=2", "--evaluation.pictures=true")
+    events, pictures = board("run"), {"rollouts", "value_map", "value_against_distance", "subgoal_weights"}
+    expected = pictures - {"subgoal_weights"} if method == "gc-iql" else pictures
+    assert set(events.Tags()["images"]) == {f"explain/{name}" for name in expected}
+    assert events.Scalars("final/success")[0].value == results("run")["success"]
+    assert method.encode() in events.PluginTagToContent("hparams")["_hparams_/session_start_info"]
+
+
 def test_online_tensorboard_holds_what_the_manual_lists():
-    fit("run", "-c", "hidi", *SHORT_POINT, "--trainer.max_steps=120", "--evaluation.every_steps=100")
+    fit(
+        "run",
+        "-c",
+        "hidi",
+        *SHORT_POINT,
+        "--trainer.max_steps=120",
+        "--evaluation.every_steps=100",
+        "--evaluation.pictures=true",
+    )
     events = board("run")
     assert set(events.Tags()["scalars"]) >= {
         *("high/cloning_loss", "high/gradient_loss", "selector/gp_loss", "selector/gp_deviation", "selector/gp_pick"),
         *("online/subgoal_gap", "online/return"),
     }
     assert [event.step for event in events.Scalars("success/mean")] == [100, 120]
-    assert events.Tags()["images"] == ["online/subgoals"]
+    assert set(events.Tags()["images"]) == {"online/subgoals", "explain/rollouts"}
 
 
 def test_list_shows_every_preset_and_plugin(capsys):

@@ -67,9 +67,9 @@ def test_scene_data_repeats_from_its_seed_and_moves_things(kind, tmp_path):
 def test_image_maze_data_follows_its_moves_and_shows_no_test_level(tmp_path):
     collect(Task(suite="minigrid"), tmp_path / "maze.npz", episodes=50)
     episodes = read(tmp_path / "maze.npz")
-    assert episodes.observations.shape == (50 * 51, 36, 36, 3) and episodes.action_labels().tolist() == [0, 1, 2, 3]
+    assert episodes.observations.shape == (50 * 21, 36, 36, 3) and episodes.action_labels().tolist() == [0, 1, 2, 3]
     maze = level(TRAINING_LEVELS[0])
-    cells = (episodes.observations[:51, None] == maze.frames).all((2, 3, 4)).argmax(1)
-    assert (maze.successor[cells[:-1], episodes.actions[:50]] == cells[1:]).all()
+    cells = (episodes.observations[:21, None] == maze.frames).all((2, 3, 4)).argmax(1)
+    assert (maze.successor[cells[:-1], episodes.actions[:20]] == cells[1:]).all()
     unseen = {frame.tobytes() for number in TEST_LEVELS for frame in level(number).frames}
     assert len(unseen) > 1500 and not unseen & {frame.tobytes() for frame in episodes.observations}

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock
 from gymnasium.spaces import Box, Dict, Discrete, flatdim
 
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.layout import Layout
-from lit_hrl.data.storage import check_memory
+from lit_hrl.data.storage import cache_folder, check_memory
 from lit_hrl.errors import UsageError, first_line, notice
 from lit_hrl.extras import require
 
@@ -19,15 +20,16 @@ Storage = require("minari.dataset.minari_storage", "minari", "Reading a Minari d
 def locate(dataset_id: str) -> Path:
     """The folder of a dataset, which Minari downloads if it is not there."""
     folder = minari.storage.get_dataset_path(dataset_id)
-    if not (folder / "data").exists():
-        notice(f"{dataset_id} is not in {minari.storage.get_dataset_path()}. Downloading it.")
-        try:
-            minari.download_dataset(dataset_id)
-        except Exception as error:  # each of Minari's hosts has errors of its own
-            raise UsageError(
-                f"Could not download the Minari dataset {dataset_id}: {first_line(error)}\n"
-                "Check its id, set MINARI_DATASETS_PATH to where it is, or give --data.source its folder."
-            ) from None
+    with FileLock(cache_folder() / "minari.lock"):  # runs that start together share one download
+        if not (folder / "data").exists():
+            notice(f"{dataset_id} is not in {minari.storage.get_dataset_path()}. Downloading it.")
+            try:
+                minari.download_dataset(dataset_id)
+            except Exception as error:  # each of Minari's hosts has errors of its own
+                raise UsageError(
+                    f"Could not download the Minari dataset {dataset_id}: {first_line(error)}\n"
+                    "Check its id, set MINARI_DATASETS_PATH to where it is, or give --data.source its folder."
+                ) from None
     return folder
 
 

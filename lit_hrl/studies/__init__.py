@@ -1,0 +1,1 @@
+"""Many runs: planning them, running them, and reporting on them. None of this imports torch."""

@@ -1,0 +1,94 @@
+"""From a study's file to its runs."""
+
+import itertools
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lit_hrl.config import presets
+from lit_hrl.config.tree import Tree, flattened, normalize
+from lit_hrl.errors import UsageError, did_you_mean
+
+KEYS = ("methods", "tasks", "seeds", "presets", "options", "grid", "plugin")
+MANIFEST = "sweep.json"
+MOST_RUNS = 10_000
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: str
+    """Within the sweep's."""
+    variant: str
+    """Its values of the grid's options, in words."""
+    words: list[str]
+    """Its arguments to `fit`."""
+    plugins: list[str]
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    home: Path
+    """Where its relative paths start."""
+    runs: list[Run]
+    slurm: Tree
+
+
+def load_study(name: str, more_presets: list[str]) -> Study:
+    """A shipped study, or a user's file."""
+    shipped = {path.stem: path for path in (presets.ROOT / "studies").glob("*.yaml")}
+    path = shipped.get(name, Path(name).expanduser())
+    if not path.is_file():
+        raise UsageError(
+            f"There is no study or file {name}.{did_you_mean(name, shipped)} `lit-hrl list` shows the studies."
+        )
+    shared = presets.read(path)
+    blocks, slurm = shared.pop("runs", None) or [{}], shared.pop("slurm", None) or {}
+    if not (isinstance(blocks, list) and all(isinstance(block, dict) for block in [*blocks, slurm])):
+        raise UsageError(f"In {path}, `runs` must be a list of sections like the file's own, and `slurm` a section.")
+    runs = [run for block in blocks for run in _expand(shared, block, more_presets, path)]
+    for folder, _ in [item for item in Counter(run.folder for run in runs).items() if item[1] > 1][:1]:
+        raise UsageError(f"{path} has two runs that would share {folder}. Put what differs under `grid`, or drop one.")
+    return Study(path.stem, Path.cwd() if name in shipped else path.absolute().parent, runs, slurm)
+
+
+def _expand(shared: Tree, block: Tree, more_presets: list[str], path: Path) -> list[Run]:
+    spec = shared | block
+    for key in spec.keys() - set(KEYS):
+        known = [*KEYS, "runs", "slurm"]
+        raise UsageError(f"{path} has the key {key}.{did_you_mean(str(key), known)} A study has {', '.join(known)}.")
+    sections = {key: [side.get(key) or {} for side in (shared, block)] for key in ("options", "grid")}
+    if not all(isinstance(side, dict) for sides in sections.values() for side in sides):
+        raise UsageError(f"In {path}, `options` and `grid` map option names to values, as in `data.source: collect`.")
+    options, grid = (flattened(normalize(first)) | flattened(normalize(last)) for first, last in sections.values())
+    seeds = spec.get("seeds", 1)
+    seeds = range(seeds) if type(seeds) is int else seeds
+    if not (spec.get("methods") and isinstance(seeds, list | range) and seeds):
+        raise UsageError(f"{path} needs `methods`, a list of presets, and as `seeds` a list or a count.")
+    axes = [_listed(spec["methods"]), _listed(spec.get("tasks")) or [None], seeds, *map(_listed, grid.values())]
+    combinations = list(itertools.islice(itertools.product(*(axis[: MOST_RUNS + 1] for axis in axes)), MOST_RUNS + 1))
+    if not 0 < len(combinations) <= MOST_RUNS:
+        raise UsageError(f"{path} must come to between 1 and {MOST_RUNS:,} runs. Check its lists and its seeds.")
+
+    runs, plugins = [], [f"--plugin={plugin}" for plugin in _listed(spec.get("plugin"))]
+    for method, task, seed, *values in combinations:
+        chosen = dict(zip(grid, map(_text, values), strict=True))
+        names = [method, *_listed(task), *_listed(spec.get("presets")), *more_presets]
+        flags = {key: _text(value) for key, value in options.items()} | chosen | {"seed_everything": seed}
+        words = [*(f"--config={name}" for name in names), *(f"--{key}={value}" for key, value in flags.items())]
+        variant = ", ".join(f"{key.removeprefix('model.')}={value}" for key, value in chosen.items())
+        parts = [Path(str(name)).name.removesuffix(".yaml") for name in (method, *_listed(task))] + [variant]
+        folder = "/".join(re.sub(r"[^\w.=+-]+", "_", part).strip(".") for part in (*parts, f"seed-{seed}") if part)
+        runs.append(Run(folder, variant, words, plugins))
+    return runs
+
+
+def _listed(value: Any) -> list[Any]:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)

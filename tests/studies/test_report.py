@@ -1,0 +1,73 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from helpers import cli
+from lit_hrl import UsageError
+
+
+def write_run(folder, seed, success, **changes):
+    run = {"format": 1, "method": "hiql", "task": "pointmaze-medium-navigate", "seed": seed, "success": success}
+    run |= {"step": 10, "train_seconds": 90, "precision": "32-true", "settings": {"size": {"width": 8}}}
+    run |= {"data": {"source": "collect", "fingerprint": "a"}, "protocol": {"episodes_per_task": 50, "seed": seed}}
+    Path("runs", folder).mkdir(parents=True)
+    Path("runs", folder, "results.json").write_text(json.dumps(run | {"budget": {"max_steps": 10}} | changes))
+
+
+def report(capsys, *words):
+    cli("report", "runs", *words)
+    return capsys.readouterr()
+
+
+def test_seeds_are_averaged_beside_the_published_figure_and_unfinished_runs_are_named(capsys):
+    for seed, success in enumerate([0.5, 0.7]):
+        write_run(f"run-{seed}", seed, success)
+    write_run("run-0/test-1", 0, 0.0)
+    write_run("extended", 2, 0.0)
+    Path("runs/extended/config.yaml").write_text("trainer: {max_steps: 20}")
+    Path("runs/sweep.json").write_text(json.dumps({"never-started": {"variant": ""}}))
+    out, errors = report(capsys, "--format=csv", "--plot=curves.png")
+    (row,) = csv.DictReader(io.StringIO(out))
+    expected = {"Success": "60.0", "95% interval": "50.0 to 70.0", "Seeds": "2", "Published": "79", "Minutes": "1.5"}
+    assert row.items() >= expected.items() and row["Data"] == "collected"
+    assert "never-started" in errors and "extended" in errors and Path("curves.png").stat().st_size > 5000
+
+
+@pytest.mark.parametrize(
+    ("change", "key"),
+    [
+        ({"settings": {"size": {"width": 16}}}, "size.width"),
+        ({"data": {"source": "collect", "fingerprint": "b"}}, "data.fingerprint"),
+        ({"protocol": {"episodes_per_task": 5, "seed": 1}}, "protocol.episodes_per_task"),
+        ({"step": 20}, "trainer.max_steps"),
+    ],
+)
+def test_different_experiments_are_not_averaged(change, key, capsys):
+    write_run("a", 0, 0.5)
+    write_run("b", 1, 0.7, **change)
+    with pytest.raises(UsageError, match=f"--by {key}"):
+        report(capsys)
+    assert len(report(capsys, "--by", key).out.splitlines()) == 3
+
+
+def test_one_seed_twice_is_not_two_seeds(capsys):
+    write_run("a", 0, 0.5)
+    write_run("b", 0, 0.5)
+    with pytest.raises(UsageError, match="same run"):
+        report(capsys)
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        ("markdown", r"| =a\|\<b\>\_\$x^\$ c |"),
+        ("latex", r"& =a\textbar{}\textless{}b\textgreater{}\_\$x\textasciicircum{}\$ c &"),
+        ("csv", ",'=a|<b>_$x^$ c,"),
+    ],
+)
+def test_a_name_stays_text(form, expected, capsys):
+    write_run("a", 0, 0.5, method="=a|<b>_$x^$\nc")
+    assert expected in report(capsys, "--format", form, "--plot=curves.svg").out
