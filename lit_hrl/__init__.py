@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from lit_hrl.parts.head import Head
     from lit_hrl.parts.image_encoder import ImageEncoder
     from lit_hrl.parts.objective import Lesson, Objective
+    from lit_hrl.parts.planner import Planner
     from lit_hrl.parts.selector import Memory, Selector, Tools
     from lit_hrl.parts.space import Space
     from lit_hrl.parts.spec import LevelSpec, Spec
@@ -37,6 +38,7 @@ _MODULES = {
     "MLP": "networks",
     "Memory": "parts.selector",
     "Objective": "parts.objective",
+    "Planner": "parts.planner",
     "Policy": "policy",
     "Selector": "parts.selector",
     "Space": "parts.space",
@@ -53,8 +55,8 @@ _MODULES = {
 
 __all__ = [
     "MLP", "Batch", "Critic", "Encoder", "Episodes", "Head", "ImageEncoder", "Lesson", "LevelSpec", "Losses",
-    "Memory", "Objective", "Policy", "Selector", "Space", "Spec", "Target", "Tools", "Transitions", "UsageError",
-    "expectile_loss", "fit", "in_range", "load_policy",
+    "Memory", "Objective", "Planner", "Policy", "Selector", "Space", "Spec", "Target", "Tools", "Transitions",
+    "UsageError", "expectile_loss", "fit", "in_range", "load_policy",
 ]  # fmt: skip
 
 

@@ -13,6 +13,7 @@ from lit_hrl.parts.head import Head
 from lit_hrl.parts.image_encoder import ImageEncoder
 from lit_hrl.parts.objective import Lesson, Objective
 from lit_hrl.parts.part import Part, check_shape
+from lit_hrl.parts.planner import Planner
 from lit_hrl.parts.selector import Memory, Selector, Tools
 from lit_hrl.parts.space import Space
 from lit_hrl.parts.spec import LevelSpec, Spec
@@ -77,6 +78,7 @@ class Agent(nn.Module):
         selector: Callable[[LevelSpec], Selector] | None,
         high: LevelRecipe | None,
         low: LevelRecipe,
+        planner: Callable[[LevelSpec], Planner] | None = None,
     ) -> None:
         super().__init__()
         if (high is None) != (selector is None):
@@ -113,6 +115,11 @@ class Agent(nn.Module):
                 high, replace(level_spec(*sees_goal, self.space.size, self.space.bounded), discrete=False)
             )
             self.selector = selector(self.high.spec)
+        self.planner: Planner | None = None
+        if planner:
+            if self.high is None or self.low.critic is None or spec.frame:
+                raise UsageError("A planner needs a high level, a critic, and states that are vectors. Drop it.")
+            self.planner = planner(self.high.spec)
         self._refuse_misfits()
 
     def _refuse_misfits(self) -> None:
@@ -169,6 +176,12 @@ class Agent(nn.Module):
         losses.update(prefixed("selector", selector.policy_losses(lesson, tools)))
         return losses
 
+    @torch.no_grad()
+    def prepare_planner(self, sample: Tensor) -> None:
+        """Call this before acting, and again once the weights have changed. `sample` is in the dataset's units."""
+        if self.planner is not None:
+            self.planner.prepare(self.scaler.state(sample.to(self.scaler.mean.device)), self.tools)
+
     def memory(self, episodes: int) -> Memory:
         """The memory of episodes that are just starting."""
         memory = {
@@ -176,8 +189,8 @@ class Agent(nn.Module):
             "subgoal": torch.zeros(episodes, self.space.size),
             "state": torch.zeros(episodes, self.spec.state_size),
         }
-        if self.selector is not None:
-            memory.update(prefixed("selector", self.selector.memory(episodes)))
+        for name, part in (("selector", self.selector), ("planner", self.planner)):
+            memory.update({} if part is None else prefixed(name, part.memory(episodes)))
         return {name: rows.to(self.scaler.mean.device) for name, rows in memory.items()}
 
     def blank_inputs(self, episodes: int) -> tuple[Tensor, Tensor, Memory]:
@@ -208,6 +221,12 @@ class Agent(nn.Module):
 
     def _pursue(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
         """Choose a subgoal where one is due, and carry the others along."""
+        if self.planner is not None:
+            waypoint, helps, own = self.planner.guide(state, goal, self.tools, _own("planner", memory))
+            planned = memory | prefixed("planner", own) | {"subgoal": self.space.encode(state, waypoint)}
+            if not torch.compiler.is_exporting() and helps.all():
+                return planned
+            return planned | _where(~helps, self._select(state, goal, memory, explore), planned)
         if self.interval == 1:
             return memory | self._select(state, goal, memory, explore)
         carried = memory | {
@@ -222,14 +241,17 @@ class Agent(nn.Module):
 
     def _select(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
         assert self.high is not None and self.selector is not None
-        own = {key.removeprefix("selector/"): rows for key, rows in memory.items() if key.startswith("selector/")}
-        chosen = self.selector.select(state, goal, self.tools, own)
+        chosen = self.selector.select(state, goal, self.tools, _own("selector", memory))
         if not (isinstance(chosen, tuple) and len(chosen) == 2):
             raise UsageError("The selector's select must return two things: the subgoals, and its memory.")
         subgoal, own = chosen
         check_shape("The subgoals from the selector's select", subgoal, len(state), self.space.size)
         subgoal = self.space.project(self.high.explore(subgoal) if explore else subgoal)
         return {"subgoal": subgoal, **prefixed("selector", own)}
+
+
+def _own(part: str, memory: Memory) -> Memory:
+    return {key.removeprefix(f"{part}/"): rows for key, rows in memory.items() if key.startswith(f"{part}/")}
 
 
 def _where(mask: Tensor, chosen: Memory, others: Memory) -> Memory:

@@ -106,4 +106,5 @@ def load_policy(
         learner = parser.instantiate(parser.parse_object(wanted)).model
     with torch.random.fork_rng(devices=[]):  # building draws initial weights
         learner.restore(checkpoint)
-    return Policy(learner.agent.to(device), learner.shapes.prepend_goal, compile)
+    learner.agent.to(device).prepare_planner(learner.sample)
+    return Policy(learner.agent, learner.shapes.prepend_goal, compile)

@@ -23,10 +23,12 @@ def fits(page):
     return [shlex.split(line, comments=True)[2:] for line in lines if line.startswith("lit-hrl fit")]
 
 
-def test_the_worked_selector_trains_and_its_checkpoint_asks_for_it(data):
+def test_the_worked_selector_trains_and_its_checkpoint_asks_for_it(data, monkeypatch):
     Path("my_selector.py").write_text(blocks("docs/plugins.md", "python")[0])
-    (words,) = fits("docs/plugins.md")
+    words = fits("docs/plugins.md")[0]
     checkpoint = fit("run", *words, *SHORT_MAZE, "--data.source", data, "--trainer.max_steps=4")
+    monkeypatch.syspath_prepend(Path.cwd())
+    exec(blocks("docs/plugins.md", "python")[1], {})
     with pytest.raises(UsageError, match=r"--plugin .*my_selector\.py"):
         cli("test", "--ckpt_path", checkpoint)
     cli("test", "--ckpt_path", checkpoint, "--plugin=my_selector.py")
@@ -36,9 +38,29 @@ def test_the_worked_selector_trains_and_its_checkpoint_asks_for_it(data):
 
 
 def test_your_own_file():
-    exec(blocks("docs/data.md", "python")[0], {})
+    Path("my_robot.csv").write_text(blocks("docs/data.md", "csv")[0])
     checkpoint = fit("run", *fits("docs/data.md")[0], "--trainer.max_steps=2")
-    assert load_policy(checkpoint).act([0, 0, 0], [1, 1, 1]).shape == (3,)
+    assert load_policy(checkpoint).act([0, 0], [1, 1]).shape == (2,)
+
+
+def test_your_own_arrays():
+    brief = '2, "model.compile": False, "evaluation.pictures": False'
+    exec(blocks("docs/data.md", "python")[0].replace("2000", brief), names := {})
+    assert load_policy(names["checkpoint"]).act([0, 0, 0], [1, 1, 1]).shape == (3,)
+
+
+def test_a_study(capsys):
+    Path("study.yaml").write_text(blocks("docs/studies.md", "yaml")[0])
+    cli("sweep", "study.yaml", "--dry_run")
+    commands = capsys.readouterr().out.splitlines()
+    assert len(commands) == 18
+    assert settings(capsys, *shlex.split(commands[-1])[2:])["model"]["selector"]["distance"] == 25
+
+
+def test_an_exported_policy(trained):
+    cli("export", "--ckpt_path", trained, "--output=policy.onnx")
+    exec(blocks("docs/deploying.md", "python")[1], names := {})
+    assert names["action"].shape == (1, 2)
 
 
 def test_your_own_environment():
@@ -57,7 +79,7 @@ def test_your_own_settings(capsys):
 
 def test_using_a_policy(trained):
     Path("RUN").symlink_to(trained.parents[1])
-    exec(blocks("docs/running.md", "python")[0], names := {})
+    exec(blocks("docs/deploying.md", "python")[0], names := {})
     assert names["action"].shape == (2,)
 
 

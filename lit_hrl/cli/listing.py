@@ -15,7 +15,7 @@ def run(command: str, arguments: list[str]) -> None:
     presets = sorted(paths_found, key=lambda path: (path.parent != ROOT, path.parent, path.stem))
     for folder, paths in groupby(presets, lambda path: path.parent):
         usage = "lit-hrl sweep NAME" if folder.name == "studies" else "-c NAME"
-        print(f"{'Whole runs' if folder == ROOT else folder.name.capitalize()} ({usage})")
+        print(f"{'Whole runs and additions' if folder == ROOT else folder.name.capitalize()} ({usage})")
         for path in paths:
             description = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
             print(f"  {path.stem:<32}{description}")

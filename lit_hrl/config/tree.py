@@ -12,7 +12,7 @@ Tree: TypeAlias = dict[str, Any]
 
 KINDS = ("model", "task", "size")
 CLASS = "class_path"
-SLOTS = {"model.encoder", "model.space", "model.selector"} | {
+SLOTS = {"model.encoder", "model.space", "model.selector", "model.planner"} | {
     f"model.{level}.{part}" for level in ("high", "low") for part in ("head", "objective", "critic")
 }
 
@@ -55,7 +55,10 @@ def combine(layers: list[Tree]) -> Tree:
     tree: Tree = {}
     for layer in layers:
         replaced = {kind for kind in KINDS if get(layer, kind, "name") and get(tree, kind, "name")}
-        tree = merge({key: value for key, value in tree.items() if key not in replaced}, layer)
+        kept = {key: value for key, value in tree.items() if key not in replaced}
+        if planner := get(tree, "model", "planner"):  # it belongs to no method, and so outlasts one
+            kept = merge(kept, {"model": {"planner": planner}})
+        tree = merge(kept, layer)
     return tree
 
 

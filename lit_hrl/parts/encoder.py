@@ -19,7 +19,7 @@ class Encoder(Part):
         """The size of `pair(...)`."""
 
     def calibrate(self, states: Tensor) -> None:
-        """Online, see the [N, state] rows of the warm-up, once, before the first update."""
+        """See some observations, once, before the first update: online the warm-up's, and offline any frames."""
 
     def state(self, state: Tensor) -> Tensor:
         """[..., state] to [..., state_size]."""

@@ -22,16 +22,25 @@ class ImageEncoder(Encoder, ABC):
     """
 
     regimes = ("offline",)
+    mean: Tensor
+    deviation: Tensor
 
     def __init__(self, spec: Spec, crop: float = 0.0) -> None:
         super().__init__(spec)
         if spec.frame is None:
             raise UsageError(f"{type(self).__name__} is for images, and these states are vectors. Use PlainEncoder.")
         self.frame, self.crop = spec.frame, in_range("The encoder's crop", crop, least=0, most=1)
+        self.register_buffer("mean", torch.zeros(self.frame))
+        self.register_buffer("deviation", torch.ones(()))
+
+    def calibrate(self, states: Tensor) -> None:
+        """Take out the mean frame. With it in, all frames start with nearly the same features, and TD keeps them so."""
+        self.mean.copy_(states.float().mean(0))
+        self.deviation.copy_((states - self.mean).std().clamp(min=1))
 
     @abstractmethod
     def features(self, images: Tensor) -> Tensor:
-        """[B, channels, height, width], from -1 to 1, to [B, state]. One image must not affect another's."""
+        """[B, channels, height, width], standardised, to [B, state]. One image must not affect another's."""
 
     def shifts(self, count: int, device: torch.device) -> Tensor | None:
         """[B, 2]: how far each sample's crop moves its frames."""
@@ -49,5 +58,5 @@ class ImageEncoder(Encoder, ABC):
             )
             samples = torch.arange(len(frames), device=frames.device)
             frames = frames[samples[:, None, None], rows[:, :, None], columns[:, None]]
-        features = self.features(frames.permute(0, 3, 1, 2) / 127.5 - 1).float()
+        features = self.features(((frames - self.mean) / self.deviation).permute(0, 3, 1, 2)).float()
         return F.layer_norm(features, features.shape[-1:])

@@ -21,7 +21,7 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
     device = learner.trainer.strategy.root_device
     return {
         "format": RESULTS_FORMAT,
-        "method": learner.name,
+        "method": learner.name + "+planner" * (learner.agent.planner is not None),
         "task": learner.task.name,
         **(learner.score or UNSCORED),
         "validation": learner.validation,
@@ -53,7 +53,8 @@ def summary(results: dict[str, Any]) -> str:
         held_out = f"\nOn held-out episodes: {figures}" if figures else ""
         return f"{results['method']}: {trained}. With no simulator there is no score.{held_out}"
     cases = ", ".join(f"{case} {100 * success:.0f}" for case, success in results["per_task"].items())
+    alone = f"\nWithout the planner: {100 * results['without_planner']:.1f}%" if "without_planner" in results else ""
     return (
         f"{results['method']} on {results['task']}, after {trained}\n"
-        f"Success: {100 * results['success']:.1f}% of {results['episodes']} episodes ({cases})"
+        f"Success: {100 * results['success']:.1f}% of {results['episodes']} episodes ({cases}){alone}"
     )

@@ -18,6 +18,7 @@ from lit_hrl.errors import UsageError
 from lit_hrl.evaluation import Evaluation, Evaluator, Rollout
 from lit_hrl.networks import Architecture
 from lit_hrl.parts.encoder import Encoder
+from lit_hrl.parts.planner import Planner
 from lit_hrl.parts.selector import Selector
 from lit_hrl.parts.space import Space
 from lit_hrl.parts.spec import LevelSpec, Spec
@@ -49,6 +50,7 @@ class Learner(lightning.LightningModule, ABC):
         low: The level that acts.
         high: The level that sets subgoals. A flat method has none.
         selector: Which subgoals teach the high level, and which is pursued. A flat method has none.
+        planner: What sets subgoals in the selector's place when acting, where it can.
         network: The form of the networks.
         name: The method's name in results.
         compile: Compile the update. It costs some tens of seconds once, and is then cached.
@@ -68,6 +70,7 @@ class Learner(lightning.LightningModule, ABC):
         low: LevelRecipe,
         high: LevelRecipe | None = None,
         selector: Callable[[LevelSpec], Selector] | None = None,
+        planner: Callable[[LevelSpec], Planner] | None = None,
         network: Architecture = Architecture(),  # noqa: B008  (frozen)
         name: str = "custom",
         compile: bool = True,
@@ -75,7 +78,7 @@ class Learner(lightning.LightningModule, ABC):
         super().__init__()
         self.automatic_optimization = False
         self.task, self.size, self.evaluation, self.name = task, size, evaluation, name
-        self._make_agent = lambda spec: Agent(spec, encoder, space, selector, high, low)
+        self._make_agent = lambda spec: Agent(spec, encoder, space, selector, high, low, planner)
         self._architecture, self._compile = network, compile
         self.steps_done = 0
         """Updates offline, environment steps online. Lightning's `global_step` is kept equal to it."""
@@ -223,6 +226,7 @@ class Learner(lightning.LightningModule, ABC):
     def _rehearse_acting(self) -> None:
         """So that a part which cannot act fails now, and not when the trained run is scored."""
         with seeded(0, self.device):
+            self.agent.prepare_planner(self.sample[:: len(self.sample) // 16 + 1])
             self.agent.act(*self.agent.blank_inputs(3))
 
     def on_train_start(self) -> None:
@@ -263,6 +267,11 @@ class Learner(lightning.LightningModule, ABC):
 
     def test_step(self, _: int) -> None:
         self.assess(self.evaluation.episodes)
+        if self.score and self.updates and (planner := self.agent.planner):  # a fit also tells what the planner adds
+            self.agent.planner = None
+            with torch.autocast(self.device.type, enabled=False):
+                alone = self._evaluator(self.agent, self.evaluation.episodes, self.evaluation.seed or 0)
+            self.agent.planner, self.score["without_planner"] = planner, alone["success"]
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         self.check_finite()
@@ -321,6 +330,7 @@ class Learner(lightning.LightningModule, ABC):
         rollouts: list[Rollout] = []
         with torch.autocast(self.device.type, enabled=False):  # as `load_policy` acts
             if self.task.scored:
+                self.agent.prepare_planner(self.sample)
                 self.score = self._evaluator(self.agent, episodes, self.evaluation.seed or 0)
                 rollouts = self._evaluator.rollouts
             if not self.updates:

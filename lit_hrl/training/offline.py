@@ -23,6 +23,7 @@ from lit_hrl.training.validation import held_out_figures
 from lit_hrl.transitions import Losses
 
 STORED_STATES = 4096
+CALIBRATION_FRAMES = 512
 VALIDATION_BATCHES = 16
 NEW_ON_REUSE = ("agent.high.", "agent.selector.")
 
@@ -121,7 +122,10 @@ class Offline(Learner):
 
     def _calibrate(self, episodes: Episodes) -> None:
         agent, scaler = self.agent, self.agent.scaler
-        if self.data.standardize and not episodes.images:
+        if episodes.images:
+            rows = np.random.default_rng(0).integers(len(episodes.observations), size=CALIBRATION_FRAMES)
+            agent.encoder.calibrate(torch.from_numpy(np.array(episodes.observations[rows])))
+        elif self.data.standardize:
             scaler.fit_states(episodes.observations)
         if episodes.discrete:
             scaler.action_labels.copy_(torch.from_numpy(episodes.action_labels()))

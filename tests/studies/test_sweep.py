@@ -44,7 +44,7 @@ def test_a_bad_study_is_refused(study, cause):
 
 
 def test_a_sweep_survives_a_failure_a_preemption_and_being_stopped(data, capsys):
-    options = OPTIONS | {"data.source": str(data), "trainer.max_steps": 1500, "size.batch": 2}
+    options = OPTIONS | {"data.source": str(data), "trainer.max_steps": 600, "size.batch": 2}
     sweep = launch("sweep", write_study(methods=["no-such-method", "gcbc"], options=options))
     checkpoint, log = Path("runs/study/gcbc/seed-0/checkpoints/last.ckpt"), Path("runs/study/gcbc/seed-0/log.txt")
 
@@ -59,14 +59,14 @@ def test_a_sweep_survives_a_failure_a_preemption_and_being_stopped(data, capsys)
     wait_for(lambda: log.read_text().count("Run folder") == 2)
     assert "Stopped at step" in log.read_text()
     sweep.terminate()
-    assert sweep.wait() == 143 and stored(checkpoint)["lit_hrl"]["step"] < 1500
+    assert sweep.wait() == 143 and stored(checkpoint)["lit_hrl"]["step"] < 600
 
     for finished in (0, 1):
         with pytest.raises(UsageError, match="1 of 2 runs failed"):
             cli("sweep", "study.yaml", "--jobs=2")
         assert f"{finished} of 2 runs are finished" in (errors := capsys.readouterr().err)
         assert "no preset or file no-such-method" in errors
-    assert results(checkpoint.parents[1])["step"] == 1500 and log.read_text().count("Run folder") == 3
+    assert results(checkpoint.parents[1])["step"] == 600 and log.read_text().count("Run folder") == 3
     cli("report", "runs/study")
     assert "no-such-method" in capsys.readouterr().err
     with pytest.raises(UsageError, match="other settings"):

@@ -57,7 +57,7 @@ def test_a_resnet_sees_each_image_by_itself():
 
 def test_a_crop_moves_the_frame_and_repeats_its_edge():
     encoder, seen = ImpalaEncoder(make_spec(frame=(2, 3, 1)), crop=1.0), []
-    encoder.features = lambda images: seen.append(127.5 * (images + 1)) or images.flatten(1)
+    encoder.features = lambda images: seen.append(images) or images.flatten(1)
     encoder.see(torch.arange(6, dtype=torch.uint8).reshape(1, 2, 3, 1), torch.tensor([[1, -1]]))
     assert seen[0].round().tolist() == [[[[3, 3, 4], [3, 3, 4]]]]
 

@@ -1,0 +1,1 @@
+"""Ways to pick subgoals that need no training."""

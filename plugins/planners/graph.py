@@ -1,0 +1,80 @@
+"""A landmark graph from the learned value, after Test-Time Graph Search (arXiv 2510.07257)."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from lit_hrl import LevelSpec, Memory, Planner, Tools, in_range
+
+from ..selectors.landmark import farthest_points
+from .routes import find_routes
+
+NEIGHBOURS = 12
+PAIRS_AT_ONCE = 4096
+
+
+class GraphPlanner(Planner):
+    """Follows the shortest route over dataset states, and leaves its last stretch to the selector.
+
+    Each episode keeps the landmark that it is at, and looks only among that one's neighbours for the next. It searches
+    all of them only when it starts, gets a new goal, or finds itself far from those.
+
+    Args:
+        landmarks: How many dataset states the graph has.
+        reach: How far ahead a waypoint lies, as a share of the task's horizon.
+        trust: The longest edge that costs about its length, in usual gaps between neighbouring landmarks.
+    """
+
+    states: Tensor
+    neighbours: Tensor
+    aim: Tensor
+    length: Tensor
+
+    def __init__(self, spec: LevelSpec, landmarks: int = 600, reach: float = 0.6, trust: float = 2.0) -> None:
+        super().__init__(spec)
+        self.count = in_range("The planner's landmarks", landmarks, least=2, most=4096)
+        self.reach = in_range("The planner's reach", reach, above=0) * spec.horizon
+        self.trust = in_range("The planner's trust", trust, above=0)
+
+    def steps(self, states: Tensor, targets: Tensor, tools: Tools) -> Tensor:
+        """d = log(1 + (1 - γ) V) / log γ, between states and goals that broadcast against each other."""
+        shape = torch.broadcast_shapes(states.shape[:-1], targets.shape[:-1])
+        value = tools.value(states.expand(*shape, -1), targets.expand(*shape, -1))
+        return (1 + (1 - self.spec.discount) * value).clamp(1e-4, 1).log() / math.log(self.spec.discount)
+
+    def _to_landmarks(self, states: Tensor, tools: Tools) -> Tensor:
+        """[N, landmarks]"""
+        places, rows = self.spec.achieved(self.states), max(1, PAIRS_AT_ONCE // len(self.states))
+        return torch.cat([self.steps(part[:, None], places, tools) for part in states.split(rows)])
+
+    def prepare(self, states: Tensor, tools: Tools) -> None:
+        chosen = farthest_points(self.spec.achieved(states), self.count).unique()
+        self.register_buffer("states", states[chosen], persistent=False)
+        steps = self._to_landmarks(self.states, tools).fill_diagonal_(0)
+        nearest = torch.maximum(steps, steps.T).topk(min(NEIGHBOURS, len(steps)), largest=False)
+        gap = float(nearest.values[:, 1:4].median().clamp(min=1))
+        self.near = max(self.reach, self.trust * gap)
+        routes = find_routes(steps.cpu().double().numpy(), self.trust * gap, self.near)
+        self.register_buffer("neighbours", nearest.indices, persistent=False)
+        self.register_buffer("aim", torch.from_numpy(routes.aim).to(steps.device), persistent=False)
+        self.register_buffer("length", torch.from_numpy(routes.length).to(steps), persistent=False)
+
+    def memory(self, episodes: int) -> Memory:
+        unknown = torch.full((episodes,), -1)
+        return {"at": unknown, "exit": unknown, "goal": torch.zeros(episodes, self.spec.goal_size)}
+
+    def guide(self, state: Tensor, goal: Tensor, tools: Tools, memory: Memory) -> tuple[Tensor, Tensor, Memory]:
+        places, candidates, exit = self.spec.achieved(self.states), self.neighbours[memory["at"]], memory["exit"]
+        gap, nearest = self.steps(state[:, None], places[candidates], tools).min(-1)
+        at = candidates.gather(1, nearest[:, None])[:, 0]
+        lost = (exit < 0) | (goal != memory["goal"]).any(-1) | (gap > self.near)
+        if torch.compiler.is_exporting() or lost.any():
+            rows = slice(None) if torch.compiler.is_exporting() else lost
+            found, ends, gaps = at.clone(), exit.clone(), gap.clone()
+            gaps[rows], found[rows] = self._to_landmarks(state[rows], tools).min(-1)
+            ends[rows] = self.steps(self.states, goal[rows, None], tools).argmin(-1)
+            at, exit, gap = (torch.where(lost, new, old) for new, old in ((found, at), (ends, exit), (gaps, gap)))
+        length = self.length[at, exit]
+        helps = (length > self.near) & (length < torch.inf) & (gap <= 2 * self.near)
+        return places[self.aim[at, exit]], helps, {"at": at, "exit": exit, "goal": goal}
