@@ -106,8 +106,8 @@ class Agent(nn.Module):
             )
 
         sees_goal: tuple[Callable[..., Tensor], int] = self.encoder.pair, self.encoder.pair_size
-        low_sees = (self.space.condition, self.space.condition_size) if high else sees_goal
-        self.low = Level(low, level_spec(*low_sees, spec.action_size, True))
+        condition, inputs = (self.space.condition, self.space.condition_size) if high else sees_goal
+        self.low = Level(low, level_spec(condition, inputs, spec.action_size, True))
         self.high: Level | None = None
         self.selector: Selector | None = None
         if high and selector:

@@ -44,7 +44,7 @@ class NoBooleanWhere(TorchFunctionMode):
 
     def __torch_function__(self, function: Callable[..., Any], _: Any, args: Any = (), kwargs: Any = None) -> Any:
         if function is torch.where and all(getattr(value, "dtype", None) == torch.bool for value in args[1:] or [0]):
-            return function(args[0], *(value.byte() for value in args[1:])).bool()
+            return torch.where(args[0], args[1].byte(), args[2].byte()).bool()
         return function(*args, **kwargs or {})
 
 

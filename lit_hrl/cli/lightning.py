@@ -136,7 +136,8 @@ class CLI(LightningCLI):
         try:
             self.trainer = Trainer(**options)
             if (ranks := self.trainer.num_devices * self.trainer.num_nodes) > 1:
-                self.trainer = Trainer(**options | {"callbacks": [*options["callbacks"], InStep()]}, strategy=Ranks())
+                options["callbacks"].append(InStep())
+                self.trainer = Trainer(**options, strategy=Ranks())
         except (MisconfigurationException, ValueError, TypeError) as error:
             raise UsageError(f"A --trainer option is wrong: {first_line(error)}") from None
         if ranks > 1 and self.model.regime == "online":

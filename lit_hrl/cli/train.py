@@ -90,10 +90,10 @@ def _fit(cli: CLI, checkpoint: Any, _: Any) -> Path:
     learner.prepare()
     if checkpoint is not None:
         learner.check_resumable()
-    if first:
-        folder = folder or folders.new_folder(Path("runs"), f"{learner.name}-{learner.task.name or 'no-task'}")
+    if folder is None:
+        name = f"{learner.name}-{learner.task.name or 'no-task'}"
+        folder = folders.new_folder(Path("runs"), name) if first else Path()  # the other ranks write nothing
     with folders.claimed(folder) if first else nullcontext():
-        folder = folder or Path()  # the other ranks write nothing
         trainer = cli.make_trainer(folder)
         # Only once training starts, so that a refused resume leaves the settings that were used.
         trainer.callbacks.append(LambdaCallback(on_train_start=lambda *_: _write_settings(cli, folder)))  # type: ignore[attr-defined]

@@ -120,9 +120,10 @@ class Data:
         is_table = episodes.origin.file_rows is not None
         if not is_table and any((self.action, self.episode, self.time, self.decimal)):
             raise UsageError(f"--data.action, episode, time and decimal are for tables, and {path} is none. Drop them.")
-        wanted = list(range(task.state_size)) if task.state_size else None if is_table else self.state
-        if wanted is not None:
-            episodes = _with_columns(episodes, wanted)
+        if task.state_size:
+            episodes = _with_columns(episodes, list(range(task.state_size)))
+        elif self.state is not None and not is_table:
+            episodes = _with_columns(episodes, self.state)
         return _with_actions(episodes, self.discrete)
 
     def settle_jumps(self, episodes: Episodes, task: Task) -> tuple[Episodes, np.ndarray]:

@@ -16,6 +16,8 @@ class Maze:
 
     rows: tuple[str, ...]
     cell_size: float
+    origin: int
+    """The row and the column of the cell whose centre is at (0, 0)."""
     goal_low: tuple[float, float]
     goal_high: tuple[float, float]
     radius: float
@@ -23,10 +25,11 @@ class Maze:
 
     def centres(self, mark: str) -> np.ndarray:
         cells = [(x, y) for y, row in enumerate(self.rows) for x, cell in enumerate(row) if cell == mark]
-        return (np.array(cells) - 1.0) * self.cell_size
+        return (np.array(cells, float) - self.origin) * self.cell_size
 
     def is_wall(self, x: float, y: float) -> bool:
-        return self.rows[math.floor(y / self.cell_size + 1.5)][math.floor(x / self.cell_size + 1.5)] == "#"
+        row, column = (math.floor(place / self.cell_size + self.origin + 0.5) for place in (y, x))
+        return self.rows[row][column] == "#"
 
 
 MAZES = {
@@ -39,6 +42,7 @@ MAZES = {
             "#####",
         ),
         cell_size=4,
+        origin=1,
         goal_low=(-2, -2),
         goal_high=(10, 10),
         radius=2.5,
@@ -58,6 +62,7 @@ MAZES = {
             "##########",
         ),
         cell_size=2,
+        origin=0,
         goal_low=(2, 9),
         goal_high=(2, 9),
         radius=1,

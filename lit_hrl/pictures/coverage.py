@@ -24,7 +24,7 @@ def coverage_picture(episodes: Episodes, columns: list[int]) -> Figure:
     if len(names) == 1:
         axes.hist(points, bins=100)
     elif len(points):
-        figure.colorbar(axes.hist2d(*points.T, bins=100, norm=LogNorm())[3], label="visits")
+        figure.colorbar(axes.hist2d(points[:, 0], points[:, 1], bins=100, norm=LogNorm())[3], label="visits")
     axes.set_xlabel(names[0], parse_math=False)
     axes.set_ylabel(names[1] if len(names) == 2 else "visits", parse_math=False)
     return figure

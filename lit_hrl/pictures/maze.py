@@ -14,6 +14,7 @@ def draw_walls(axes: Any, walls: np.ndarray) -> None:
     axes.set_aspect("equal" if len(walls) else "auto")
 
 
-def plane(points: Tensor) -> np.ndarray:
+def plane(points: Tensor) -> tuple[np.ndarray, np.ndarray]:
     """The x and y of [..., goal] points: their first two columns."""
-    return points.detach().cpu().movedim(-1, 0)[:2].numpy()
+    array = points.detach().cpu().numpy()
+    return array[..., 0], array[..., 1]

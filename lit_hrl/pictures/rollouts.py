@@ -14,7 +14,7 @@ def rollout_picture(agent: Agent, rollouts: list[Rollout], known: Tensor | None,
     figure = Figure(figsize=(2.8 * max(2, len(rollouts)), 3.4), layout="constrained")
     for axes, rollout in zip(figure.subplots(1, len(rollouts), squeeze=False)[0], rollouts, strict=True):
         path, steps, places = subgoal_places(agent, rollout, known)
-        xy, aims = (plane(agent.scaler.restore_goal(points)) for points in (path, places))
+        xy, aims = (np.stack(plane(agent.scaler.restore_goal(points))) for points in (path, places))
         draw_walls(axes, walls)
         axes.plot(*xy, color="tab:blue", linewidth=1.2, label="path")
         axes.plot(*np.stack([xy[:, steps.numpy()], aims], 1), color="tab:orange", linewidth=0.6)

@@ -99,7 +99,8 @@ def _facts(run: dict[str, Any]) -> dict[str, Any]:
 
 
 def _refuse_mixing(runs: dict[Path, dict[str, Any]]) -> None:
-    (first_file, first), seeds = next(iter(runs.items())), {}
+    first_file, first = next(iter(runs.items()))
+    seeds: dict[int, Path] = {}
     for file, run in runs.items():
         ours, theirs = _facts(first), _facts(run)
         for key in (key for key in ours | theirs if key not in FREE and ours.get(key) != theirs.get(key)):

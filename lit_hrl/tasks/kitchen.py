@@ -24,13 +24,13 @@ class KitchenSimulator(Simulator):
 
     def __init__(self, **arguments: Any) -> None:
         try:
-            self.env: Any = gymnasium.make("FrankaKitchen-v1", disable_env_checker=True, **arguments)
+            env: Any = gymnasium.make("FrankaKitchen-v1", disable_env_checker=True, **arguments)
         except (AssertionError, ValueError):
             raise UsageError(
                 f"FrankaKitchen-v1 does not load with mujoco {version('mujoco')} and these --task.env_args. "
                 "Give it an environment of its own: pip install '.[robotics,minari]' mujoco==3.8.1"
             ) from None
-        self._arguments, targets = arguments, self.env.unwrapped.goal
+        self.env, self._arguments, targets = env, arguments, env.unwrapped.goal
         self.cases, self._stages, self._goal = ["stages"], len(targets), np.concatenate(list(targets.values()))
         self.goal_columns = tuple(int(i) + ROBOT_SPEEDS for name in targets for i in kitchen.OBS_ELEMENT_INDICES[name])
         self.observation_shape = self.env.observation_space["observation"].shape

@@ -77,4 +77,4 @@ class GraphPlanner(Planner):
             at, exit, gap = (torch.where(lost, new, old) for new, old in ((found, at), (ends, exit), (gaps, gap)))
         length = self.length[at, exit]
         helps = (length > self.near) & (length < torch.inf) & (gap <= 2 * self.near)
-        return places[self.aim[at, exit]], helps, {"at": at, "exit": exit, "goal": goal}
+        return places[self.aim[at, exit]], helps, {"at": at, "exit": exit, "goal": goal.clone()}

@@ -32,7 +32,7 @@ def find_routes(steps: np.ndarray, trusted: float, reach: float) -> Routes:
     # On the reversed graph, a landmark's predecessor is its next hop.
     total, hop = (table.T for table in shortest_path(costs.T, "D", return_predecessors=True))
 
-    start, end = np.indices(steps.shape)
+    start, end = np.meshgrid(*map(np.arange, steps.shape), indexing="ij")
     at, aim, length, moving = start.copy(), start.copy(), np.zeros(steps.shape), np.nonzero(hop >= 0)
     while len(moving[0]):
         following = hop[at[moving], end[moving]]

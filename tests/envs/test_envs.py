@@ -68,4 +68,4 @@ def test_the_w_maze_starts_anywhere_free_but_beside_the_goal():
     starts = np.array([env.reset(seed=seed)[0]["achieved_goal"] for seed in range(600)])
     assert len(np.unique(np.round(starts / 2), axis=0)) == 50
     assert not any(env.unwrapped.maze.is_wall(*start) for start in starts)
-    assert np.linalg.norm(starts - env.unwrapped.goal, axis=1).min() > 1
+    assert np.linalg.norm(starts - env.unwrapped.goal, axis=1).min() > 2

@@ -52,7 +52,7 @@ class Maze:
 
     def near_wall(self, position: np.ndarray, reach: float) -> np.ndarray:
         corners = position[:, None] + reach * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
-        return (self.cell(corners) < 0).any(1)
+        return self.cell(corners).min(1) < 0
 
     def scatter(self, cells: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """A point near the centre of each cell."""

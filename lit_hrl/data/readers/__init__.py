@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from lit_hrl.data.columns import TableOptions
 from lit_hrl.data.episodes import Episodes
@@ -79,8 +80,9 @@ def join(parts: list[Episodes], what: object) -> Episodes:
     check_alike(parts, what)
     if len(parts) == 1:
         return parts[0]
-    arrays = (concatenate([getattr(part, name) for part in parts]) for name in ("observations", "actions", "last"))
-    return Episodes.from_rows(*arrays, **vars(parts[0].origin) | {"file_rows": None})
+    arrays = {name: concatenate([getattr(p, name) for p in parts]) for name in ("observations", "actions", "last")}
+    options: dict[str, Any] = vars(parts[0].origin) | {"file_rows": None}
+    return Episodes.from_rows(*arrays.values(), **options)
 
 
 def check_alike(parts: list[Episodes], what: object) -> None:

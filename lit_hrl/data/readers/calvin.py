@@ -29,11 +29,14 @@ class Record:
         self.state = state
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
+        order: Any
         if self.state is not None:
             _, shape, kind, column_major, data = self.state
             order = "F" if column_major else "C"
-        else:  # protocol 5, or a scalar
-            data, kind, shape, order = self.arguments if len(self.arguments) == 4 else (*self.arguments[::-1], (), "C")
+        elif len(self.arguments) == 4:  # protocol 5
+            data, kind, shape, order = self.arguments
+        else:  # a scalar
+            (kind, data), shape, order = self.arguments, (), "C"
         return np.frombuffer(data, np.dtype(kind.arguments[0]).newbyteorder(kind.state[1])).reshape(shape, order=order)
 
 

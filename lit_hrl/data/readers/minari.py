@@ -51,7 +51,7 @@ def read(path: Path) -> Episodes:
     keys = [key for key, space in spaces.items() if isinstance(space, Box | Discrete) and key != "desired_goal"]
     if not keys:
         raise UsageError("Its observations hold no array. Only Box observations, or a Dict of them, are supported.")
-    check_memory(storage.total_steps * sum(flatdim(spaces[key]) * spaces[key].dtype.itemsize for key in keys))
+    check_memory(storage.total_steps * sum(flatdim(spaces[key]) * np.dtype(spaces[key].dtype).itemsize for key in keys))
 
     episodes = list(storage.get_episodes(range(storage.total_episodes)))
     seen = [e["observations"] if isinstance(states, Dict) else {"observation": e["observations"]} for e in episodes]
