@@ -19,6 +19,12 @@ from stopwatch import lit_hrl, seconds_per_call
 COMMAND = [sys.executable, "-m", "lit_hrl"]
 BRIEF = ["--trainer.enable_progress_bar=false", "--evaluation.episodes=1"]
 MAZE = ["-c", "pointmaze-medium-navigate", "--data.source=collect"]
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+"""A small process in between, since a child's peak starts at its parent's size."""
 
 
 def wall_seconds(*command):
@@ -120,7 +126,4 @@ def peak_bytes(*words):
     """The peak resident memory of a fit."""
     with tempfile.TemporaryDirectory() as folder:
         command = [*COMMAND, "fit", *words, f"--trainer.default_root_dir={folder}"]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, "The fit failed."
-    return 1024 * usage.ru_maxrss
+        return 1024 * int(subprocess.check_output([sys.executable, "-c", PEAK, *command]))

@@ -13,6 +13,8 @@ from torch.nn import functional as F
 
 from lit_hrl.errors import in_range
 
+NORM_FLOOR = 1e-6
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -41,6 +43,15 @@ def gelu(x: Tensor) -> Tensor:
 
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {"gelu": gelu, "relu": torch.relu}
+
+
+def normalized(x: Tensor) -> Tensor:
+    """LayerNorm, without its gain and shift."""
+    if torch.compiler.is_compiling():
+        # Both moments from one pass, as in Flax, so that they fuse with the activation before them.
+        mean = x.mean(-1, keepdim=True)
+        return (x - mean) * (((x * x).mean(-1, keepdim=True) - mean * mean).relu() + NORM_FLOOR).rsqrt()
+    return F.layer_norm(x, x.shape[-1:], eps=NORM_FLOOR)
 
 
 def narrow_product(x: Tensor, weight: Tensor) -> Tensor:
@@ -141,7 +152,7 @@ class MLP(nn.Module):
             if index < last:
                 y = self.activation(y)
             if layer.gain is not None:
-                y = F.layer_norm(y, y.shape[-1:], eps=1e-6) * use(layer.gain) + use(layer.shift)
+                y = normalized(y) * use(layer.gain) + use(layer.shift)
             x = x + y if self.residual and 0 < index < last else y
         x = x.reshape(-1, *leading, x.shape[-1])
         return x if self.members else x[0]

@@ -29,6 +29,7 @@ def test_values_near_the_lowest_return_keep_their_resolution_under_bf16(scaled):
 
 def test_nearby_positions_stay_apart_under_bf16():
     network, x = MLP(1, 1, [512]), torch.linspace(39.9, 40.1, 50)[:, None]
+    network.layers[-1].weight.data.abs_()  # so that the output has a clear slope
     assert len(x.bfloat16().unique()) == 1
     with torch.autocast("cpu", torch.bfloat16):
         mixed = network(x)

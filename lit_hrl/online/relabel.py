@@ -29,5 +29,8 @@ def relabel(agent: Agent, segments: dict[str, Tensor], draws: int) -> Tensor:
         return (((actions - segments["actions"]) ** 2).sum(-1) * taken).sum(-1)
 
     # One candidate at a time, so that the activations stay in the processor's cache.
-    best = torch.stack([error(candidate) for candidate in candidates]).argmin(0)
-    return candidates.take_along_dim(best[None, :, None], 0)[0]
+    best, least = candidates[0], error(candidates[0])
+    for candidate in candidates[1:]:
+        found = error(candidate)
+        best, least = torch.where((found < least)[:, None], candidate, best), least.minimum(found)
+    return best

@@ -33,7 +33,7 @@ class Simulator(ABC):
     discrete = False
     walls = NO_WALLS
     """[N, 4]: left, bottom, width and height, in the first two goal columns. They are only drawn."""
-    in_flight = 50
+    in_flight = 125
     """How many are worth running side by side."""
     action_low: np.ndarray
     action_high: np.ndarray

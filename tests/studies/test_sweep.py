@@ -13,6 +13,14 @@ from lit_hrl.studies.plan import load_study
 
 OPTIONS = dict(word[2:].split("=") for word in TINY)
 
+BRAKE = """
+import os, time
+from lit_hrl.training.offline import Offline
+
+advance = Offline.advance
+Offline.advance = lambda self: (time.sleep(0.05 * os.path.exists("brake")), advance(self))
+"""
+
 
 def write_study(**study):
     Path("study.yaml").write_text(yaml.safe_dump(study))
@@ -45,7 +53,9 @@ def test_a_bad_study_is_refused(study, cause):
 
 def test_a_sweep_survives_a_failure_a_preemption_and_being_stopped(data, capsys):
     options = OPTIONS | {"data.source": str(data), "trainer.max_steps": 600, "size.batch": 2}
-    sweep = launch("sweep", write_study(methods=["no-such-method", "gcbc"], options=options))
+    Path("brake.py").write_text(BRAKE)
+    Path("brake").touch()  # while it exists, the run is too slow to finish before it is stopped
+    sweep = launch("sweep", write_study(methods=["no-such-method", "gcbc"], options=options, plugin=["brake.py"]))
     checkpoint, log = Path("runs/study/gcbc/seed-0/checkpoints/last.ckpt"), Path("runs/study/gcbc/seed-0/log.txt")
 
     def wait_for(condition):
@@ -60,6 +70,7 @@ def test_a_sweep_survives_a_failure_a_preemption_and_being_stopped(data, capsys)
     assert "Stopped at step" in log.read_text()
     sweep.terminate()
     assert sweep.wait() == 143 and stored(checkpoint)["lit_hrl"]["step"] < 600
+    Path("brake").unlink()
 
     for finished in (0, 1):
         with pytest.raises(UsageError, match="1 of 2 runs failed"):
