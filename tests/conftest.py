@@ -1,4 +1,5 @@
 import pytest
+import submitit  # noqa: F401  Its import closes logging handlers. Within a test, that would close pytest's own capture.
 import torch
 
 from helpers import SHORT_MAZE, fit, walk
