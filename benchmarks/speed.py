@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from loading import FORMATS, loading
 
 import waits
 from lit_hrl.cli.main import keep_freed_memory
@@ -75,6 +76,11 @@ def method(*key):
     return step_seconds(*words, **{"products alone": products_alone}) | {"eager": step_seconds(*words, *EAGER)["fit"]}
 
 
+def images():
+    words = ["-c", "quickstart-pixels"]
+    return step_seconds(*words) | {"eager fp32": step_seconds(*words, *EAGER)["fit"]}
+
+
 def more_rows():
     """Each size is set beside its own matrix products, which take the same time at both."""
     times = [step_seconds(*words_for("hiql", "laptop", "ant", rows), floor=products_alone) for rows in (10**7, 10**6)]
@@ -82,9 +88,15 @@ def more_rows():
 
 
 def more_memory():
-    short = ["--trainer.max_steps=100", "--model.compile=false"]
-    large, small = (waits.peak_bytes(*words_for("hiql", "laptop", "ant", rows), *short) for rows in (10**7, 10**6))
-    return {"growth": large - small, "added arrays": 9 * 10**6 * (4 * sum(SHAPES["ant"]) + 1)}
+    def peak(rows):
+        short = [
+            "--trainer.max_steps=100",
+            "--model.compile=false",
+            f"--trainer.default_root_dir={SCRATCH.name}/{rows}",
+        ]
+        return waits.peak_bytes(*waits.COMMAND, "fit", *words_for("hiql", "laptop", "ant", rows), *short)
+
+    return {"growth": peak(10**7) - peak(10**6), "added arrays": 9 * 10**6 * (4 * sum(SHAPES["ant"]) + 1)}
 
 
 def rows_to_measure(peer):
@@ -92,6 +104,7 @@ def rows_to_measure(peer):
         "HIQL update, 3 x 512, batch 1024": partial(hiql, peer, 512, 1024),
         "HIQL update, 3 x 256, batch 256": partial(hiql, peer, 256, 256),
         "HIQL update, 3 x 128, batch 256": partial(hiql, peer, 128, 256),
+        "ESD update on images, laptop": images,
         "HIDI on the ant, one step": hidi,
         "Evaluating 250 episodes": lambda: waits.evaluation(peer, maze_data()),
         "Collecting 1M rows": partial(waits.collection, peer),
@@ -102,10 +115,11 @@ def rows_to_measure(peer):
         "Update with 10M rows": more_rows,
         "Memory from 1M to 10M rows": more_memory,
     }
+    rows |= {f"load/{name}": partial(loading, name) for name in FORMATS}
     for name in sorted(path.stem for path in (ROOT / "methods").glob("*.yaml")):
         for size in ("laptop", "paper"):
             for shape in ONLINE_TASKS if is_online(name) else SHAPES:
-                rows[f"{name}/{size}/{shape}"] = partial(method, name, size, shape)
+                rows[f"step/{name}/{size}/{shape}"] = partial(method, name, size, shape)
     return rows
 
 
@@ -123,21 +137,37 @@ def shown(value):
     return f"{value / 1e9:.2f} GB" if value > 1e6 else f"{value:.1f} s" if value >= 1 else f"{1000 * value:.3g} ms"
 
 
+def work_cells(figures):
+    (_, ours), *rivals = figures.items()
+    return shown(ours), "; ".join(f"{rival} {shown(value)} ({value / ours:.2f}x)" for rival, value in rivals)
+
+
+def load_cells(figures):
+    ours, bare, large, growth = figures.values()
+    return shown(ours), *(f"{ratio:.1f}x" for ratio in (ours / bare, large / ours, growth))
+
+
+def step_cells(figures):
+    ours = figures["fit"]
+    return shown(ours), f"{ours / figures['products alone']:.1f}x", f"{figures['eager'] / ours:.1f}x"
+
+
+TABLES = {
+    "": (work_cells, "Work | lit-hrl | Beside it (its figure over ours)"),
+    "load": (load_cells, "Format | 1M rows | Over the bare read | 10M rows over 1M | Added memory over added arrays"),
+    "step": (step_cells, "Method | Size | Shape | A step | Over its products alone | Faster than eager fp32"),
+}
+"""By the part of a row's name before its first slash."""
+
+
 def print_tables(results):
-    print(f"{results['hardware']}\n\n| Work | lit-hrl | Beside it (its figure over ours) |\n|---|---|---|")
-    for name, figures in results["rows"].items():
-        if "/" not in name:
-            (_, ours), *rivals = figures.items()
-            beside = "; ".join(f"{rival} {shown(value)} ({value / ours:.2f}x)" for rival, value in rivals)
-            print(f"| {name} | {shown(ours)} | {beside} |")
-    print(
-        "\n| Method | Size | Shape | A step | Over its products alone | Faster than eager fp32 |\n" + "|---" * 6 + "|"
-    )
-    for name, figures in sorted(results["rows"].items()):
-        if "/" in name:
-            ours = figures["fit"]
-            ratios = f"{ours / figures['products alone']:.1f}x | {figures['eager'] / ours:.1f}x"
-            print(f"| {name.replace('/', ' | ')} | {shown(ours)} | {ratios} |")
+    print(results["hardware"])
+    for kind, (cells, header) in TABLES.items():
+        print(f"\n| {header} |\n" + "|---" * (header.count("|") + 1) + "|")
+        for name, figures in results["rows"].items():
+            parts = name.split("/") if "/" in name else ["", name]
+            if parts[0] == kind:
+                print(f"| {' | '.join([*parts[1:], *cells(figures)])} |")
 
 
 def main():

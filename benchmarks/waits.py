@@ -122,8 +122,6 @@ def quick_commands():
     return {"lit-hrl": slower, "import": bare_import()}
 
 
-def peak_bytes(*words):
-    """The peak resident memory of a fit."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [*COMMAND, "fit", *words, f"--trainer.default_root_dir={folder}"]
-        return 1024 * int(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
+def peak_bytes(*command):
+    """A command's peak resident memory."""
+    return 1024 * int(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
