@@ -143,8 +143,8 @@ def work_cells(figures):
 
 
 def load_cells(figures):
-    ours, bare, large, growth = figures.values()
-    return shown(ours), *(f"{ratio:.1f}x" for ratio in (ours / bare, large / ours, growth))
+    ours, checked, bare, large, growth = figures.values()
+    return shown(ours), *(f"{ratio:.1f}x" for ratio in (ours / bare, checked / bare, large / ours, growth))
 
 
 def step_cells(figures):
@@ -154,7 +154,7 @@ def step_cells(figures):
 
 TABLES = {
     "": (work_cells, "Work | lit-hrl | Beside it (its figure over ours)"),
-    "load": (load_cells, "Format | 1M rows | Over the bare read | 10M rows over 1M | Added memory over added arrays"),
+    "load": (load_cells, "Format | 1M rows | Over the bare read | With checks | 10M rows over 1M | Memory over arrays"),
     "step": (step_cells, "Method | Size | Shape | A step | Over its products alone | Faster than eager fp32"),
 }
 """By the part of a row's name before its first slash."""
