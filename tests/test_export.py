@@ -46,6 +46,11 @@ def test_an_exported_diffusion_policy_acts_as_load_policy_does_and_needs_no_lit_
         subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_a_planner_exports_with_its_graph(data):
+    words = ["-c", "hiql", "-c", "planner", "--model.planner.landmarks=20", "--data.source", data]
+    assert_acts_alike(fit("run", *words, "--trainer.max_steps=2"), "policy.onnx")
+
+
 def test_an_online_policy_carries_its_subgoal_in_the_memory():
     words = [
         "--model.selector.epsilon=0.5",

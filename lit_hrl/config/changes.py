@@ -4,8 +4,9 @@ from lit_hrl.config.tree import Tree, get
 from lit_hrl.errors import UsageError
 
 IN_THE_WEIGHTS = ("data.standardize", "data.holdout", "data.state", "data.goal", "data.action")
-IN_THE_RUN = ("seed_everything", "task", "model.space", "model.value_stage", "model.reuse")
-"""What a replay, an optimiser's state or an earlier score depends on."""
+IN_THE_RUN = ("seed_everything", "task", "model", "data.fraction")
+"""What a replay, an optimiser's state or the meaning of the run's score depends on."""
+FREE = ("model.compile", "model.planner")
 
 
 def refuse_changes(stored: Tree, asked: Tree, resuming: bool) -> None:
@@ -17,7 +18,7 @@ def _compare(option: str, before: object, now: object) -> None:
     if isinstance(before, dict) and isinstance(now, dict):
         for key in before | now:
             _compare(f"{option}.{key}", before.get(key), now.get(key))
-    elif before != now:
+    elif before != now and not option.startswith(FREE):
         raise UsageError(
             f"This run was trained with --{option} {before}, which cannot become {now}. Leave it as it was, or start "
             "a new run. `lit-hrl test` scores a run on another task."

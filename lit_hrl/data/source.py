@@ -122,7 +122,7 @@ class Data:
             raise UsageError(f"--data.action, episode, time and decimal are for tables, and {path} is none. Drop them.")
         if task.state_size:
             episodes = _with_columns(episodes, list(range(task.state_size)))
-        elif self.state is not None and not is_table:
+        if self.state is not None and not is_table:
             episodes = _with_columns(episodes, self.state)
         return _with_actions(episodes, self.discrete)
 
@@ -153,7 +153,7 @@ class Data:
         names = self.source, f"The -val file of {self.source}"
         training, *rest = (self._sound(part, task, name) for part, name in zip(self.read(task), names, strict=False))
         held_out = rest[0] if rest else None
-        if held_out is None and (count := round(self.holdout * len(training))) and count < len(training):
+        if held_out is None and self.holdout and (count := max(1, round(self.holdout * len(training)))) < len(training):
             parts = training.split(len(training) - count)
             if all(part.transitions for part in parts):
                 notice(f"With no -val file, the last {count} of {len(training)} episodes are held out.")

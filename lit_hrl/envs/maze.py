@@ -1,4 +1,4 @@
-"""The U-maze and the W-maze, as HRAC and HIGL define them. The origin is the centre of cell (1, 1)."""
+"""The U-maze and the W-maze, as HRAC and HIGL define them."""
 
 import math
 from dataclasses import dataclass

@@ -1,12 +1,16 @@
 """From a study's file to its runs."""
 
+import hashlib
 import itertools
 import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from lit_hrl.config import presets
 from lit_hrl.config.tree import Tree, flattened, normalize
@@ -26,6 +30,8 @@ class Run:
     words: list[str]
     """Its arguments to `fit`."""
     plugins: list[str]
+    files: dict[str, str]
+    """A hash of the settings in each of the user's own files that it names, and in those they build on."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +55,14 @@ def load_study(name: str, more_presets: list[str]) -> Study:
     blocks, slurm = shared.pop("runs", None) or [{}], shared.pop("slurm", None) or {}
     if not (isinstance(blocks, list) and all(isinstance(block, dict) for block in [*blocks, slurm])):
         raise UsageError(f"In {path}, `runs` must be a list of sections like the file's own, and `slurm` a section.")
-    runs = [run for block in blocks for run in _expand(shared, block, more_presets, path)]
+    home = Path.cwd() if name in shipped else path.absolute().parent
+    runs = [run for block in blocks for run in _expand(shared, block, more_presets, path, home)]
     for folder, _ in [item for item in Counter(run.folder for run in runs).items() if item[1] > 1][:1]:
         raise UsageError(f"{path} has two runs that would share {folder}. Put what differs under `grid`, or drop one.")
-    return Study(path.stem, Path.cwd() if name in shipped else path.absolute().parent, runs, slurm)
+    return Study(path.stem, home, runs, slurm)
 
 
-def _expand(shared: Tree, block: Tree, more_presets: list[str], path: Path) -> list[Run]:
+def _expand(shared: Tree, block: Tree, more_presets: list[str], path: Path, home: Path) -> list[Run]:
     spec = shared | block
     for key in spec.keys() - set(KEYS):
         known = [*KEYS, "runs", "slurm"]
@@ -74,6 +81,7 @@ def _expand(shared: Tree, block: Tree, more_presets: list[str], path: Path) -> l
         raise UsageError(f"{path} must come to between 1 and {MOST_RUNS:,} runs. Check its lists and its seeds.")
 
     runs, plugins = [], [f"--plugin={plugin}" for plugin in _listed(spec.get("plugin"))]
+    hashed = cache(_hashed)
     for method, task, seed, *values in combinations:
         chosen = dict(zip(grid, map(_text, values), strict=True))
         names = [method, *_listed(task), *_listed(spec.get("presets")), *more_presets]
@@ -82,8 +90,19 @@ def _expand(shared: Tree, block: Tree, more_presets: list[str], path: Path) -> l
         variant = ", ".join(f"{key.removeprefix('model.')}={value}" for key, value in chosen.items())
         parts = [Path(str(name)).name.removesuffix(".yaml") for name in (method, *_listed(task))] + [variant]
         folder = "/".join(re.sub(r"[^\w.=+-]+", "_", part).strip(".") for part in (*parts, f"seed-{seed}") if part)
-        runs.append(Run(folder, variant, words, plugins))
+        files = {name: digest for name in map(str, names) if (digest := hashed(home / name))}
+        runs.append(Run(folder, variant, words, plugins, files))
     return runs
+
+
+def _hashed(path: Path) -> str:
+    if not path.is_file():
+        return ""
+    settings = presets.read(path)
+    names = [str(name) for name in _listed(settings.get("presets"))]
+    presets.load_file(path, set())  # refuses a file that includes itself
+    bases = [_hashed(path.parent / name) for name in names if name not in presets.catalogue()]
+    return hashlib.sha256(yaml.safe_dump([settings, bases]).encode()).hexdigest()[:16]
 
 
 def _listed(value: Any) -> list[Any]:

@@ -54,10 +54,10 @@ def _record(study: Study, folder: Path) -> None:
     planned = {run.folder: asdict(run) for run in study.runs}
     before = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     begun = {name: run for name, run in before.items() if (folder / name / CHECKPOINT).exists()}
-    for name in (
-        name for name in planned if name in begun and sorted(begun[name]["words"]) != sorted(planned[name]["words"])
-    ):
-        raise UsageError(f"{folder / name} was begun with other settings. Put them back, or choose a new --output.")
+    for name in sorted(begun.keys() & planned.keys()):
+        then, now = ((sorted(runs[name]["words"]), runs[name]["files"]) for runs in (begun, planned))
+        if then != now:
+            raise UsageError(f"{folder / name} was begun with other settings. Put them back, or choose a new --output.")
     with replacing(path) as file:
         file.write(json.dumps(begun | planned, indent=2).encode())
 

@@ -41,7 +41,7 @@ class GraphPlanner(Planner):
         """d = log(1 + (1 - γ) V) / log γ, between states and goals that broadcast against each other."""
         shape = torch.broadcast_shapes(states.shape[:-1], targets.shape[:-1])
         value = tools.value(states.expand(*shape, -1), targets.expand(*shape, -1))
-        return (1 + (1 - self.spec.discount) * value).clamp(1e-4, 1).log() / math.log(self.spec.discount)
+        return (1 + (1 - self.spec.discount) * value).clamp(1e-4, 1.0).log() / math.log(self.spec.discount)
 
     def _to_landmarks(self, states: Tensor, tools: Tools) -> Tensor:
         """[N, landmarks]"""

@@ -65,6 +65,8 @@ def test_any_ogbench_task_has_its_published_settings(task, expected):
 
 def test_methods_follow_the_published_settings_of_each_family(capsys):
     assert settings(capsys, "-c", "esd", "-c", "scene-play")["model"]["selector"]["max_steps"] == 25
+    for task, cloning in {"scene-play": 1, "scene-noisy": 0.03, "antsoccer-arena-stitch": 0.1}.items():
+        assert settings(capsys, "-c", "gc-iql", "-c", task)["model"]["low"]["objective"]["cloning"] == cloning
     kitchen = settings(capsys, "-c", "hiql", "-c", "d4rl-kitchen-mixed")
     assert kitchen["model"]["high"]["objective"]["temperature"] == 1 and kitchen["trainer"]["max_steps"] == 500_000
     procgen = settings(capsys, "-c", "hiql", "-c", "procgen-500")

@@ -54,8 +54,9 @@ def test_collect_overwrites_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["play", "noisy"])
-def test_scene_data_repeats_from_its_seed_and_moves_things(kind, tmp_path):
-    task = Task(dataset=f"scene-{kind}-v0", env_args={"max_episode_steps": 130})
+def test_scene_data_repeats_from_its_seed_and_moves_things(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr("lit_hrl.data.collectors.scene.ROWS", 130)
+    task = Task(dataset=f"scene-{kind}-v0", env_args={"max_episode_steps": 5})  # which shortens only the scoring
     for name in "ab":
         collect(task, tmp_path / f"{name}.npz", seed=1, episodes=1)
     assert read(tmp_path / "a.npz").fingerprint() == read(tmp_path / "b.npz").fingerprint()

@@ -76,6 +76,17 @@ def test_next_observations_that_were_shifted_across_a_reset_add_no_transition():
     assert (episodes.observations[:, 0].tolist(), episodes.ends.tolist()) == ([0, 1, 2, 3, 4, 5, 6], [2, 6])
 
 
+def test_next_observations_that_differ_only_by_rounding_end_no_episode():
+    states = np.arange(7)[:, None] / 7
+    arrays = line(6) | {"observations": states[:-1].astype(np.float32), "next_observations": states[1:]}
+    assert load(write_hdf5("rounded.hdf5", **arrays, timeouts=np.zeros(6))).ends.tolist() == [6]
+
+
+def test_even_a_small_log_has_an_episode_held_out():
+    Episodes.from_arrays(np.zeros((3, 4, 1)), np.zeros((3, 3, 1))).save("few.npz")
+    assert list(map(len, Data("few.npz").load(Task()))) == [2, 1]
+
+
 def with_resets():
     """Three walks of 100 rows, flagged as one."""
     steps = RNG.uniform(-0.2, 0.2, (3, 100, 2))

@@ -9,7 +9,7 @@ from lit_hrl.tasks.task import Task
 
 def load(text, **options):
     Path("log.csv").write_bytes(text if isinstance(text, bytes) else text.replace(" / ", "\n").encode())
-    return Data("log.csv", **options).load(Task())[0]
+    return Data("log.csv", holdout=0, **options).load(Task())[0]
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,7 @@ def load(text, **options):
         ('"episode","obs_0","action_0" / "a","1,200.5","-0.5" / "a","2","" / "b","3","1.5" / "b","4",""', {}),
         ('episode,obs_0,action_0 / a,"1200,5","-0,5" / a,2, / b,3,"1,5" / b,4,', {}),
         ("episode,step,obs_0,action_0 / 10,1,4, / 9,1,2, / 10,0,3,1.5 / 9,0,1200.5,-0.5", {}),
+        ("episode,time,obs_0,action_0 / a,1.0e+01,2, / a,2.0e-01,1200.5,-0.5 / b,0e0,3,1.5 / b,1E1,4,", {}),
         (
             "time,episode,obs_0,action_0 / 2026-01-02 10:00:01,a,2, / 2026-01-02 10:00:00,a,1200.5,-0.5 / "
             "2026-01-02 11:00:00,b,3,1.5 / 2026-01-02 11:00:01,b,4,",

@@ -47,6 +47,29 @@ def test_a_signal_saves_and_the_resumed_run_is_the_uninterrupted_one(number, sta
     assert_same_weights(checkpoint, fit("whole", *run, budget))
 
 
+def test_a_run_killed_while_it_saves_ends_with_the_uninterrupted_weights(data):
+    run = ["-c", "hiql", "--data.source", data, "--trainer.max_steps=2000"]
+    checkpoint, saving = Path("run/checkpoints/last.ckpt"), ["--checkpoint.every_minutes=0"]
+    for words in ([*run, *TINY, "--trainer.default_root_dir=run"], ["--ckpt_path", checkpoint]):
+        process, left = launch("fit", *words, *saving), set(Path().glob("run/checkpoints/*"))
+        # Until a save is under way beside a whole checkpoint.
+        while not (checkpoint.exists() and set(checkpoint.parent.iterdir()) - left - {checkpoint}):
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.001)
+        process.kill()
+        process.communicate()
+    step = stored(checkpoint)["lit_hrl"]["step"]
+    budget = f"--trainer.max_steps={step + 25}"
+    cli("fit", "--ckpt_path", checkpoint, budget, "--checkpoint.every_minutes=2")
+    assert_same_weights(checkpoint, fit("whole", *run, budget))
+
+
+def test_resuming_cannot_rename_or_change_the_method(trained):
+    for change in ("--model.name=other", "--model.high.objective.temperature=0.1"):
+        with pytest.raises(UsageError, match="cannot become"):
+            cli("fit", "--ckpt_path", trained, change)
+
+
 @pytest.mark.parametrize(("method", "step"), [("esd", 25), ("esd", 45), ("gp-mix", 45), ("quickstart", 45)])
 def test_a_crashed_run_continues_bit_for_bit_across_stages_decay_and_evaluations(method, step, data, monkeypatch):
     run = ["-c", method, "-c", "laptop", *SHORT_MAZE, "--data.source", data, "--trainer.max_steps=70"]

@@ -51,6 +51,18 @@ def test_a_bad_study_is_refused(study, cause):
         cli("sweep", write_study(**study))
 
 
+def test_a_change_in_a_file_that_a_begun_run_builds_on_is_refused():
+    Path("mine.yaml").write_text("presets: [base.yaml]")
+    Path("base.yaml").write_text("presets: [hiql]\nmodel: {selector: {distance: 10}}")
+    (checkpoint := Path("runs/study/mine/seed-0/checkpoints/last.ckpt")).parent.mkdir(parents=True)
+    checkpoint.touch()
+    checkpoint.parents[1].joinpath("results.json").touch()
+    cli("sweep", write_study(methods="mine.yaml"))
+    Path("base.yaml").write_text("presets: [hiql]\nmodel: {selector: {distance: 50}}")
+    with pytest.raises(UsageError, match="other settings"):
+        cli("sweep", "study.yaml")
+
+
 def test_a_sweep_survives_a_failure_a_preemption_and_being_stopped(data, capsys):
     options = OPTIONS | {"data.source": str(data), "trainer.max_steps": 600, "size.batch": 2}
     Path("brake.py").write_text(BRAKE)

@@ -24,7 +24,7 @@ NOISE_BY_JOINT = np.array([1, 1, 1, 3, 10])
 def recipe(task: Task) -> Recipe:
     def record(count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
         seeds, workers = rng.integers(2**32, size=count).tolist(), min(count // 4, torch.get_num_threads())
-        episode = partial(_episode, str(task.dataset), task.env_args.get("max_episode_steps", ROWS))
+        episode = partial(_episode, str(task.dataset), ROWS)
         with ProcessPoolExecutor(max(1, workers), get_context("spawn")) as pool:
             made = pool.map(episode, seeds) if workers > 1 else map(episode, seeds)
             episodes = list(tqdm(made, "Collecting", count, unit="episode", leave=False, disable=None))

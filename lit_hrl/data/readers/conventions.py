@@ -69,7 +69,11 @@ def _d4rl(keys: Collection[str], load: Load) -> Episodes:
     if following.shape != observations.shape:
         raise UsageError("next_observations and observations differ in shape. Save one of each for every row.")
     # Where the next row goes on from this one after a flag, `following` was made by shifting, and is the reset.
-    broken = _closed(np.append((following[:-1] != observations[1:]).reshape(len(last) - 1, -1).any(1), True))
+    broken = np.append((following[:-1] != observations[1:]).reshape(len(last) - 1, -1).any(1), True)
+    if observations.dtype.kind == "f":  # the two may have been rounded differently
+        rows = np.flatnonzero(broken[:-1])
+        close = np.isclose(following[rows], observations[rows + 1], rtol=1e-5, atol=1e-6)
+        broken[rows] = ~close.all(tuple(range(1, close.ndim)))
     after = np.flatnonzero(broken) + 1
     return Episodes.from_rows(
         np.insert(observations, after, following[broken], 0),

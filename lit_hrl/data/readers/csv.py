@@ -69,7 +69,7 @@ def _parse(path: Path, skipped: int, separator: str, roles: Roles, decimal: str 
 
     sample = table(dtype=str, nrows=SAMPLE_ROWS)
     types: dict[int, Any] = dict.fromkeys(range(len(roles.names)), str) | dict.fromkeys(roles.numeric, float)
-    if roles.time is not None and sample[roles.time].dropna().str.fullmatch(r"[-+\d.,]+(?<!-\d\d)").all():
+    if roles.time is not None and sample[roles.time].dropna().str.fullmatch(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?").all():
         types[roles.time] = float
     numeric = [index for index, kind in types.items() if kind is float]
     try:  # the quick way, for numbers that pandas reads as they are
