@@ -14,13 +14,12 @@ UNTRAINED = "--trainer.max_steps 1"  # one step of the environments, and no upda
 SHORT = "--trainer.max_steps 200000"
 
 EXPERIMENTS = {
-    "quickstart": ("-c quickstart", 3),
+    "quickstart-bf16": ("-c quickstart --trainer.precision bf16-mixed", 3),
     "quickstart-fp32": ("-c quickstart --trainer.precision 32-true", 3),
     "quickstart-pixels": ("-c quickstart-pixels", 1),
     "gcbc-pixels": ("-c gcbc -c minigrid-maze -c laptop --data.source collect --trainer.max_steps 45000", 1),
     "hidi-point-u": ("-c hidi -c point-u -c laptop", 3),
     "hidi-ant-u-stochastic": ("-c hidi -c ant-u-stochastic -c laptop", 1),
-    "hidi-ant-u-stochastic-paper": ("-c hidi -c ant-u-stochastic", 1),
     **{
         f"{method}-point-u": (f"-c {method} -c point-u -c laptop {SHORT}", 1)
         for method in ("hiro", "hrac", "higl", "saga", "td3")

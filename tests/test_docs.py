@@ -33,6 +33,9 @@ def test_the_worked_selector_trains_and_its_checkpoint_asks_for_it(data, monkeyp
         cli("test", "--ckpt_path", checkpoint)
     cli("test", "--ckpt_path", checkpoint, "--plugin=my_selector.py")
     assert results("run/test-1")["final_distance"] == results("run")["final_distance"]
+    assert (results("run")["method"], *results("run")["code"]) == ("esd-quickstart+MySelector", "MySelector")
+    with pytest.raises(UsageError, match="space StateSpace"):
+        fit("code", *words, "-c", "hiql", "--data.source", data, "--trainer.max_steps=4")
     selector = load_policy(checkpoint, plugins=["my_selector.py"]).agent.selector
     assert (type(selector).__name__, selector.candidates) == ("MySelector", 8)
 

@@ -55,7 +55,7 @@ def test_an_online_policy_carries_its_subgoal_in_the_memory():
     words = [
         "--model.selector.epsilon=0.5",
         "--model.selector.fit_every=1",
-        "--size.rate=0.01",
+        "--size.rate=0.003",
         "--trainer.max_steps=100",
     ]
     assert_acts_alike(fit("run", "-c", "hidi", *SHORT_POINT, *words), "policy.onnx")

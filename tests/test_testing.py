@@ -66,6 +66,11 @@ class Fragile(Selector):
         return (1 - nearly_one[:, 0]).log()
 
 
+class Misspelt(Selector):
+    def advantages(self, segments, tools):
+        return segments.reward
+
+
 class Unbounded(GaussianHead):
     def sample(self, condition, noise=None, deterministic=False):
         return self.mean(condition)
@@ -86,6 +91,7 @@ class Climbing(IQLCritic):
         (check_selector, Mixing, "in a batch affect each other"),
         (check_selector, Remembering, "not on the module"),
         (check_selector, Fragile, "`advantage` has NaNs or infinities under bf16"),
+        (check_selector, Misspelt, "Rename it `advantage`"),
         (check_head, Unbounded, "leaves ±1"),
         (check_critic, Climbing, "train Q upward"),
     ],

@@ -39,11 +39,20 @@ def compose(names: list[str], flags: Tree | None = None, stored: Tree | None = N
     first = merged(set())
     tags = {str(get(first, *key)) for key in (("model", "regime"), ("task", "family"), ("size", "name"))}
     config = merged({*tags, *str(get(first, "task", "name")).split("-"), *map(str, get(first, "task", "traits") or [])})
+    _name_after_selector(config, flags or {})
     try:
         resolved: Any = OmegaConf.to_container(OmegaConf.create(config), resolve=True)
     except OmegaConfBaseException as error:
         raise UsageError(f"In {error.full_key}: {first_line(error)}. Fix the ${{...}} there.") from None
     return resolved
+
+
+def _name_after_selector(config: Tree, flags: Tree) -> None:
+    """A method with its selector swapped is not to be reported as that method."""
+    selector, name = flags.get("model.selector"), get(config, "model", "name")
+    if isinstance(selector, str) and isinstance(name, str) and "model.name" not in flags:
+        suffix = "+" + selector.rpartition(".")[2]
+        config["model"]["name"] = name.removesuffix(suffix) + suffix
 
 
 def plugins_named(names: list[str]) -> list[str]:

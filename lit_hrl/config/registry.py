@@ -1,5 +1,6 @@
 """Finds plugins by name: those loaded with `--plugin`, then those in the entry-point group."""
 
+import hashlib
 import importlib
 import importlib.util
 import re
@@ -12,6 +13,8 @@ from types import ModuleType
 from lit_hrl.errors import UsageError, did_you_mean, first_line
 
 GROUP = "lit_hrl.plugins"
+DIGESTS: dict[str, str] = {}
+"""By module, a hash of each `--plugin` file as it was loaded."""
 
 
 def installed() -> list[EntryPoint]:
@@ -42,6 +45,7 @@ def _load(plugin: str) -> ModuleType:
             spec = importlib.util.spec_from_file_location(name, path)
             assert spec is not None and spec.loader is not None
             module = sys.modules[name] = importlib.util.module_from_spec(spec)
+            DIGESTS[name] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
             spec.loader.exec_module(module)
         return sys.modules[name]
     except Exception as error:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor
 
+from lit_hrl.errors import UsageError
 from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.part import Part
 from lit_hrl.parts.spec import Spec
@@ -30,7 +31,10 @@ class Space(Part, ABC):
 
     def decode(self, state: Tensor, subgoal: Tensor) -> Tensor:
         """The point in goal coordinates that a subgoal stands for. Online spaces need this."""
-        raise NotImplementedError(f"{type(self).__name__} cannot turn a subgoal back into a position.")
+        raise UsageError(
+            f"A part needs subgoals as positions, which {type(self).__name__} cannot give. "
+            "Choose a space that can, such as --model.space StateSpace."
+        )
 
     @property
     def decodes(self) -> bool:

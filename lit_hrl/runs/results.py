@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from lit_hrl.config.registry import DIGESTS
 from lit_hrl.files import replacing
 from lit_hrl.runs.folder import RESULTS_FORMAT
 from lit_hrl.training.learner import Learner
@@ -36,6 +37,11 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
         "budget": {key: learner.config["trainer"].get(key) for key in ("max_steps", "max_time")},
         "curve": learner.curve,
         "settings": {key: learner.config[key] for key in ("model", "task", "size", "data") if key in learner.config},
+        "code": {
+            kind.__name__: DIGESTS[kind.__module__]
+            for kind in map(type, learner.agent.modules())
+            if kind.__module__ in DIGESTS
+        },
         "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
     }
 

@@ -13,6 +13,7 @@ from lit_hrl.runs.folder import CONFIG, RESULTS, RESULTS_FORMAT
 from lit_hrl.studies.plan import MANIFEST
 
 NEEDED = {"method", "task", "seed", "success", "step", "train_seconds", "data", "protocol", "settings"}
+COMPARED = ("protocol", "data", "precision", "code")
 FREE = ("protocol.seed", "model.compile", "model.reuse", "data.reused.seed", "data.source")
 """What may differ between seeds of one experiment. The data's fingerprint stands for its source."""
 
@@ -90,7 +91,7 @@ def _is_final(run: dict[str, Any], file: Path) -> bool:
 
 
 def _facts(run: dict[str, Any]) -> dict[str, Any]:
-    facts = flattened(run["settings"]) | flattened({key: run[key] for key in ("protocol", "data", "precision")})
+    facts = flattened(run["settings"]) | flattened({key: run[key] for key in COMPARED if run.get(key)})
     timed = get(run, "budget", "max_time")
     return facts | {
         "trainer.max_time": timed,

@@ -55,9 +55,14 @@ def _record(study: Study, folder: Path) -> None:
     before = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     begun = {name: run for name, run in before.items() if (folder / name / CHECKPOINT).exists()}
     for name in sorted(begun.keys() & planned.keys()):
-        then, now = ((sorted(runs[name]["words"]), runs[name]["files"]) for runs in (begun, planned))
-        if then != now:
-            raise UsageError(f"{folder / name} was begun with other settings. Put them back, or choose a new --output.")
+        then, now = (
+            {*((word, "") for word in runs[name]["words"]), *runs[name]["files"].items()} for runs in (begun, planned)
+        )
+        if changed := sorted({what for what, _ in then ^ now}):
+            raise UsageError(
+                f"{folder / name} was begun with other settings ({', '.join(changed)}). "
+                "Put them back, or choose a new --output."
+            )
     with replacing(path) as file:
         file.write(json.dumps(begun | planned, indent=2).encode())
 

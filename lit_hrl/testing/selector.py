@@ -1,5 +1,6 @@
 """The contract of a selector."""
 
+from difflib import get_close_matches
 from typing import Any
 
 import torch
@@ -12,12 +13,21 @@ from lit_hrl.testing.rig import ROWS, Rig, rigs
 def check_selector(kind: type[Selector], **options: Any) -> None:
     """Check a selector's shapes, subgoal distances, gradients, numerics, independence of episodes and reloading."""
     for rig in rigs("selector", kind, options):
+        _check_spelling(rig)
         outputs, high = _outputs(rig), rig.agent.high
         assert high is not None
         cure = "Reach the agent's parts through `tools`, or detach what they return."
         rig.check_moves_only("`losses`", outputs["`losses`"], [rig.part], cure)
         rig.check_moves_only("`policy_losses`", outputs["`policy_losses`"], [rig.part, high.head], cure)
         rig.check_in_use(_outputs)
+
+
+def _check_spelling(rig: Rig) -> None:
+    own = {name for name, value in vars(type(rig.part)).items() if callable(value)}
+    defaults = [name for name in vars(Selector) if getattr(type(rig.part), name, None) is getattr(Selector, name, None)]
+    for name in sorted(name for name in own - set(dir(Selector)) if not name.startswith("_")):
+        for meant in get_close_matches(name, defaults, n=1, cutoff=0.9):
+            raise rig.fault(f"the trainer never calls `{name}`. Rename it `{meant}`, or `_{name}` if it is a helper.")
 
 
 def _outputs(rig: Rig) -> dict[str, Any]:

@@ -128,7 +128,7 @@ def test_a_new_run_never_overwrites_an_old_one(trained):
         ("fit --seed_everything 3", "--seed_everything 0"),
         ("fit --model.value_stage 0.5", "--model.value_stage"),
         ("fit --trainer.max_steps 2", "at step 6 already"),
-        ("fit --trainer.max_steps 9 --model.high.objective PolicyGradient", "needs a critic"),
+        ("fit --trainer.max_steps 9 --model.high.objective PolicyGradient", "cannot become"),
         ("validate --data.holdout 0.5", "--data.holdout 0.05"),
     ],
 )

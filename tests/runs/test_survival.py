@@ -50,10 +50,14 @@ def test_a_signal_saves_and_the_resumed_run_is_the_uninterrupted_one(number, sta
 def test_a_run_killed_while_it_saves_ends_with_the_uninterrupted_weights(data):
     run = ["-c", "hiql", "--data.source", data, "--trainer.max_steps=2000"]
     checkpoint, saving = Path("run/checkpoints/last.ckpt"), ["--checkpoint.every_minutes=0"]
+
+    def saved_at():
+        return checkpoint.exists() and checkpoint.stat().st_mtime_ns
+
     for words in ([*run, *TINY, "--trainer.default_root_dir=run"], ["--ckpt_path", checkpoint]):
-        process, left = launch("fit", *words, *saving), set(Path().glob("run/checkpoints/*"))
-        # Until a save is under way beside a whole checkpoint.
-        while not (checkpoint.exists() and set(checkpoint.parent.iterdir()) - left - {checkpoint}):
+        before = saved_at()
+        process = launch("fit", *words, *saving)
+        while saved_at() == before or not checkpoint.with_name(".last.ckpt.partial").exists():
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.001)
         process.kill()

@@ -42,6 +42,7 @@ def test_seeds_are_averaged_beside_the_published_figure_and_unfinished_runs_are_
         ({"settings": {"size": {"width": 16}}}, "size.width"),
         ({"data": {"source": "collect", "fingerprint": "b"}}, "data.fingerprint"),
         ({"protocol": {"episodes_per_task": 5, "seed": 1}}, "protocol.episodes_per_task"),
+        ({"code": {"MySelector": "edited"}}, "code.MySelector"),
         ({"step": 20}, "trainer.max_steps"),
     ],
 )

@@ -10,7 +10,7 @@ import numpy as np
 from lit_hrl.data.columns import TableOptions, listed, pick, plain
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.storage import allocate
-from lit_hrl.errors import UsageError
+from lit_hrl.errors import UsageError, notice
 from lit_hrl.extras import require
 
 pd = require("pandas", "tables", "Reading a table")
@@ -51,6 +51,11 @@ def episodes_from(columns: dict[int, Any], roles: Roles, file_rows: np.ndarray, 
     episode, labels = pd.factorize(columns[roles.episode])
     for row in file_rows[episode < 0][:1]:
         raise UsageError(f"Row {row} has no {roles.names[roles.episode]}. Fill that column in every row.")
+    lone = np.bincount(episode) == 1
+    if lone.any() and not lone.all():  # such as a row of totals, which would distort the statistics
+        kept = ~lone[episode]
+        notice(f"Left out as the only row of an episode: row {file_rows[~kept][0]}, and {lone.sum() - 1} more.")
+        return episodes_from({index: cells[kept] for index, cells in columns.items()}, roles, file_rows[kept], discrete)
     order: Any = slice(None) if (episode[1:] >= episode[:-1]).all() else np.argsort(episode, kind="stable")
     if roles.time is not None:
         time = _as_times(columns[roles.time], roles.names[roles.time], file_rows)
