@@ -64,5 +64,5 @@ def test_collected_data_never_stands_in_for_official_data():
 def test_a_d4rl_file_comes_from_the_mirror_under_its_published_name(host, tmp_path):
     with h5py.File(tmp_path / "site" / "kitchen.hdf5", "w") as file:
         file.update(observations=np.zeros((8, 60)), actions=np.zeros((8, 9)), terminals=np.arange(8) % 4 == 3)
-    episodes, _ = Data("official").load(Task("kitchen", download="unset://d4rl/kitchen.hdf5", state_size=30))
-    assert episodes.observations.shape == (4, 30) and episodes.ends.tolist() == [3, 7]
+    episodes, _ = Data("official", holdout=0).load(Task("kitchen", download="unset://d4rl/kitchen.hdf5", state_size=30))
+    assert episodes.observations.shape == (8, 30) and episodes.ends.tolist() == [3, 7]
