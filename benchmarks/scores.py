@@ -16,6 +16,10 @@ SHORT = "--trainer.max_steps 200000"
 EXPERIMENTS = {
     "quickstart-bf16": ("-c quickstart --trainer.precision bf16-mixed", 3),
     "quickstart-fp32": ("-c quickstart --trainer.precision 32-true", 3),
+    **{
+        f"planner-{maze}": (f"-c quickstart -c pointmaze-{maze} -c planner", 1)
+        for maze in ("large-stitch", "giant-stitch", "giant-navigate", "teleport-navigate")
+    },
     "quickstart-pixels": ("-c quickstart-pixels", 1),
     "gcbc-pixels": ("-c gcbc -c minigrid-maze -c laptop --data.source collect --trainer.max_steps 45000", 1),
     "hidi-point-u": ("-c hidi -c point-u -c laptop", 3),
@@ -43,6 +47,22 @@ def train(name, arguments, seed, runs):
     shutil.copy(folder / "results.json", RESULTS / f"{name}-{seed}.json")
 
 
+def cells(runs):
+    def success(run):
+        parts = {"without the planner": run["without_planner"]} if "without_planner" in run else {}
+        parts |= run["per_task"] if "train" in run["per_task"] else {}
+        detail = ", ".join(f"{name} {100 * value:.3g}" for name, value in parts.items())
+        return f"{100 * run['success']:.3g}" + f" ({detail})" * bool(detail)
+
+    return (
+        ", ".join(map(success, runs)),
+        f"{mean(100 * run['success'] for run in runs):.1f}",
+        f"{mean(run['final_distance'] for run in runs):.2f}",
+        f"{max(run['train_seconds'] for run in runs) / 60:.1f} min",
+        "; ".join(sorted({f"{run['device'].partition(', ')[2] or run['device']}, {run['precision']}" for run in runs})),
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="run only the NAME-SEED that match this regular expression")
@@ -53,13 +73,12 @@ def main():
             if re.search(options.only, f"{name}-{seed}") and not (RESULTS / f"{name}-{seed}.json").exists():
                 train(name, arguments, seed, options.runs)
 
-    print("| `lit-hrl fit ...` | Success by seed | Mean | Final distance | Longest training |\n" + "|---" * 5 + "|")
+    print(
+        "| `lit-hrl fit ...` | Success by seed | Mean | Final distance | Longest training | On |\n" + "|---" * 6 + "|"
+    )
     for name, (arguments, _) in EXPERIMENTS.items():
         if runs := [json.loads(path.read_text()) for path in sorted(RESULTS.glob(f"{name}-[0-9].json"))]:
-            success = [100 * run["success"] for run in runs]
-            distance, seconds = mean(run["final_distance"] for run in runs), max(run["train_seconds"] for run in runs)
-            by_seed = ", ".join(f"{value:.3g}" for value in success)
-            print(f"| `{arguments}` | {by_seed} | {mean(success):.1f} | {distance:.2f} | {seconds / 60:.1f} min |")
+            print(f"| `{arguments}` | {' | '.join(cells(runs))} |")
 
 
 if __name__ == "__main__":

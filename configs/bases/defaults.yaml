@@ -7,3 +7,4 @@ when:
     model: {space: StateSpace}
   online:
     model: {space: OffsetSpace, network: {activation: relu}}
+    trainer: {accelerator: cpu}  # docs/performance.md has the state of online runs on a GPU

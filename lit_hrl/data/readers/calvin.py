@@ -28,6 +28,9 @@ class Record:
     def __setstate__(self, state: Any) -> None:
         self.state = state
 
+    def __len__(self) -> int:
+        return len(self.__array__())
+
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         order: Any
         if self.state is not None:
@@ -65,9 +68,9 @@ def read(path: Path) -> Episodes:
         stored = Unpickler(file).load()
     if not (isinstance(stored, list) and all(isinstance(e, dict) and {"obs", "actions"} <= e.keys() for e in stored)):
         raise UsageError("It is not CALVIN's export, which is a list of dicts with obs and actions.")
-    episodes = [{key: np.asarray(e[key]) for key in ("obs", "actions", "dones") if key in e} for e in stored]
+    episodes = [episode | {key: np.asarray(episode[key]) for key in ("obs", "actions")} for episode in stored]
     whole = [episode for episode in episodes if len(episode["obs"]) >= len(episode.get("dones", ()))]
     if len(whole) < len(episodes):
         notice(f"{len(episodes) - len(whole)} episodes have fewer states than steps, and are left out as in HIQL.")
     states = [episode["obs"][:, :STATE_COLUMNS] for episode in whole]
-    return Episodes.from_arrays(states, [episode["actions"].astype(float) for episode in whole])
+    return Episodes.from_arrays(states, [episode["actions"].astype(np.float32) for episode in whole])
