@@ -56,8 +56,14 @@ class Job:
             received.append(number)
             fit.terminate()
 
+        def ignore_warning() -> None:
+            """Slurm warns every process of a job, which would end `fit` before it saves."""
+            signal.signal(signal.SIGUSR2, signal.SIG_IGN)
+
         with (self.folder / LOG).open("a") as log:
-            fit = subprocess.Popen(command, cwd=self.home, env=environment, stdout=log, stderr=log)
+            fit = subprocess.Popen(
+                command, cwd=self.home, env=environment, stdout=log, stderr=log, preexec_fn=ignore_warning
+            )
         before = {number: signal.signal(number, stop) for number in (signal.SIGTERM, signal.SIGINT, signal.SIGUSR2)}
         status = fit.wait()
         for number, handler in before.items():

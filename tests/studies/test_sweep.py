@@ -1,4 +1,3 @@
-import os
 import signal
 import time
 from pathlib import Path
@@ -77,7 +76,8 @@ def test_a_sweep_survives_a_failure_a_preemption_and_being_stopped(data, capsys)
 
     wait_for(checkpoint.exists)
     (job,) = (p for p in psutil.Process(sweep.pid).children(recursive=True) if "submitit.core._submit" in p.cmdline())
-    os.kill(job.pid, signal.SIGUSR2)  # Slurm's warning
+    for process in (*job.children(), job):
+        process.send_signal(signal.SIGUSR2)  # Slurm's warning
     wait_for(lambda: log.read_text().count("Run folder") == 2)
     assert "Stopped at step" in log.read_text()
     sweep.terminate()
