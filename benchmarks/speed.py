@@ -163,11 +163,13 @@ TABLES = {
 def print_tables(results):
     print(results["hardware"])
     for kind, (cells, header) in TABLES.items():
-        print(f"\n| {header} |\n" + "|---" * (header.count("|") + 1) + "|")
+        lines = []
         for name, figures in results["rows"].items():
             parts = name.split("/") if "/" in name else ["", name]
             if parts[0] == kind:
-                print(f"| {' | '.join([*parts[1:], *cells(figures)])} |")
+                lines.append(f"| {' | '.join([*parts[1:], *cells(figures)])} |")
+        if lines:
+            print(f"\n| {header} |", "|---" * (header.count("|") + 1) + "|", *lines, sep="\n")
 
 
 def main():

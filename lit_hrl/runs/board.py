@@ -25,7 +25,9 @@ def add_pictures(trainer: Trainer, draw: Callable[[], dict[str, Any]], step: int
 
 def add_settings(trainer: Trainer, results: dict[str, Any]) -> None:
     """The HParams page: a finished run's settings beside its final figures."""
-    settings = flattened(results["settings"]) | {key: results[key] for key in ("seed", "precision")}
+    # The page opens on the five names that sort first, which capitals do.
+    settings = {key.title(): results[key] for key in ("method", "task", "seed", "step", "precision")}
+    settings |= flattened(results["settings"])
     final = {"success": results["success"], "train_seconds": results["train_seconds"]}
     final |= {name: results["validation"].get(name) for name in ("action_error", "subgoal_error", "value_rank")}
     for logger in trainer.loggers:
