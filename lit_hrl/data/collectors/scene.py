@@ -24,7 +24,7 @@ NOISE_BY_JOINT = np.array([1, 1, 1, 3, 10])
 def recipe(task: Task) -> Recipe:
     def record(count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
         seeds, workers = rng.integers(2**32, size=count).tolist(), min(count // 4, torch.get_num_threads())
-        episode = partial(_episode, str(task.dataset), ROWS)
+        episode = partial(_episode, str(task.dataset))
         with ProcessPoolExecutor(max(1, workers), get_context("spawn")) as pool:
             made = pool.map(episode, seeds) if workers > 1 else map(episode, seeds)
             episodes = list(tqdm(made, "Collecting", count, unit="episode", leave=False, disable=None))
@@ -34,9 +34,9 @@ def recipe(task: Task) -> Recipe:
 
 
 @cache
-def _scene(dataset: str, rows: int) -> tuple[Any, dict[str, Any]]:
+def _scene(dataset: str) -> tuple[Any, dict[str, Any]]:
     """The simulator, and an oracle for each thing in it. Play follows plans, and noisy closes the loop."""
-    env = make_env(dataset, terminate_at_goal=False, mode="data_collection", max_episode_steps=rows)
+    env = make_env(dataset, terminate_at_goal=False, mode="data_collection", max_episode_steps=ROWS)
     style = "plan" if "play" in dataset else "markov"
 
     def oracle(thing: str) -> Any:
@@ -48,22 +48,22 @@ def _scene(dataset: str, rows: int) -> tuple[Any, dict[str, Any]]:
     return env, {thing: oracle(thing) for thing in THINGS}
 
 
-def _episode(dataset: str, rows: int, seed: int) -> dict[str, np.ndarray]:
+def _episode(dataset: str, seed: int) -> dict[str, np.ndarray]:
     rng = np.random.default_rng(seed)
     while True:
-        episode = _attempt(*_scene(dataset, rows), rows, "noisy" in dataset, rng)
+        episode = _attempt(*_scene(dataset), "noisy" in dataset, rng)
         _, y, z = episode["qpos"][:, 14:17].T
         in_drawer = (z >= 0.06) & (z <= 0.08)
         if not ((y >= 0.29) | ((y <= -0.3) & ~in_drawer)).any():  # OGBench keeps the cube in the camera's view
             return episode
 
 
-def _attempt(env: Any, oracles: dict[str, Any], rows: int, noisy: bool, rng: np.random.Generator) -> dict[str, Any]:
+def _attempt(env: Any, oracles: dict[str, Any], noisy: bool, rng: np.random.Generator) -> dict[str, Any]:
     np.random.seed(seed := int(rng.integers(2**32)))  # the oracles draw from the global generator
     state, info = env.reset(seed=seed)
     (oracle := oracles[info["privileged/target_task"]]).reset(state, info)
     deviation, steps = noisy * rng.uniform(0, NOISE) * NOISE_BY_JOINT, []
-    for _ in range(rows):
+    for _ in range(ROWS):
         if noisy and rng.random() < RANDOM_ACTIONS:
             action = rng.uniform(-1, 1, len(deviation))
         else:
