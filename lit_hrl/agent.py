@@ -1,17 +1,16 @@
 """The agent: two levels, and the parts between them. It knows no method."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
 
-from lit_hrl.errors import UsageError, in_range
-from lit_hrl.parts.critic import Critic
+from lit_hrl.errors import UsageError
+from lit_hrl.level import Level, LevelRecipe
 from lit_hrl.parts.encoder import Encoder
-from lit_hrl.parts.head import Head
 from lit_hrl.parts.image_encoder import ImageEncoder
-from lit_hrl.parts.objective import Lesson, Objective
+from lit_hrl.parts.objective import Lesson
 from lit_hrl.parts.part import Part, check_shape
 from lit_hrl.parts.planner import Planner
 from lit_hrl.parts.selector import Memory, Selector, Tools
@@ -19,45 +18,6 @@ from lit_hrl.parts.space import Space
 from lit_hrl.parts.spec import LevelSpec, Spec
 from lit_hrl.scaler import Scaler
 from lit_hrl.transitions import Losses, Transitions
-
-
-@dataclass
-class LevelRecipe:
-    """The parts of one level.
-
-    Args:
-        head: The distribution over the level's choices.
-        objective: How the head learns.
-        critic: What judges the choices. Offline, the high level shares the low level's.
-        discount: Online, the discount per decision. By default, the task's.
-        exploration: Online, the deviation of the noise on choices, as a share of their half-range.
-    """
-
-    head: Callable[[LevelSpec], Head]
-    objective: Objective
-    critic: Callable[[LevelSpec], Critic] | None = None
-    discount: float | None = None
-    exploration: float = 0.0
-
-    def __post_init__(self) -> None:
-        in_range("A level's discount", self.discount, above=0, below=1)
-        in_range("A level's exploration", self.exploration, least=0)
-
-
-class Level(nn.Module):
-    """A head, an objective and a critic."""
-
-    def __init__(self, recipe: LevelRecipe, spec: LevelSpec) -> None:
-        super().__init__()
-        self.spec = spec if recipe.discount is None else replace(spec, discount=recipe.discount)
-        self.exploration = recipe.exploration
-        self.head, self.objective = recipe.head(self.spec), recipe.objective
-        self.critic = recipe.critic(self.spec) if recipe.critic else None
-        if self.critic is not None:
-            self.critic.follow(self.head)
-
-    def explore(self, choice: Tensor) -> Tensor:
-        return choice + self.exploration * torch.randn_like(choice)
 
 
 def prefixed(prefix: str, losses: Losses) -> Losses:
@@ -107,7 +67,7 @@ class Agent(nn.Module):
 
         sees_goal: tuple[Callable[..., Tensor], int] = self.encoder.pair, self.encoder.pair_size
         condition, inputs = (self.space.condition, self.space.condition_size) if high else sees_goal
-        self.low = Level(low, level_spec(condition, inputs, spec.action_size, True))
+        self.low = Level(low, level_spec(condition, inputs, low.chunk * spec.action_size, True))
         self.high: Level | None = None
         self.selector: Selector | None = None
         if high and selector:
@@ -121,6 +81,20 @@ class Agent(nn.Module):
                 raise UsageError("A planner needs a high level, a critic, and states that are vectors. Drop it.")
             self.planner = planner(self.high.spec)
         self._refuse_misfits()
+        for name, level in self.levels().items():
+            if level.objective.guides:
+                level.q = self._guiding_q(name, level)
+
+    def _guiding_q(self, name: str, level: Level) -> Callable[[Tensor, Tensor, Tensor], Tensor]:
+        critic, selector = level.critic, self.selector
+        if level.head.steers and name == "high" and selector is not None and selector.has_q:
+            return selector.subgoal_q
+        if level.head.steers and critic is not None and critic.has_q:
+            if self.high is None:
+                return critic.q
+            return lambda state, subgoal, action: critic.q(state, self.space.decode(state, subgoal), action)
+        cure = "ElasticSelector with learn_q" if name == "high" else "IQLCritic"
+        raise UsageError(f"Guiding the {name} level takes a DiffusionHead with DDPM steps, and a Q: use {cure}.")
 
     def _refuse_misfits(self) -> None:
         regime = self.spec.regime
@@ -131,6 +105,12 @@ class Agent(nn.Module):
                     "Choose another part: docs/plugins.md has the table of what goes together."
                 )
         for name, level in self.levels().items():
+            if (level.chunk > 1 or level.goal_noise) and (name == "high" or regime == "online"):
+                raise UsageError(
+                    f"Only an offline low level has a chunk and goal_noise. Drop them from --model.{name}."
+                )
+            if level.chunk > 1 and self.spec.discrete:
+                raise UsageError("Discrete actions are chosen one at a time. Set --model.low.chunk 1.")
             offers = {
                 "advantage": self.low.critic is not None,
                 "q": level.critic is not None and level.critic.has_q,
@@ -189,6 +169,8 @@ class Agent(nn.Module):
             "subgoal": torch.zeros(episodes, self.space.size),
             "state": torch.zeros(episodes, self.spec.state_size),
         }
+        if self.low.chunk > 1:
+            memory["actions"] = torch.zeros(episodes, self.low.spec.choice_size)
         for name, part in (("selector", self.selector), ("planner", self.planner)):
             memory.update({} if part is None else prefixed(name, part.memory(episodes)))
         return {name: rows.to(self.scaler.mean.device) for name, rows in memory.items()}
@@ -209,6 +191,18 @@ class Agent(nn.Module):
     @torch.no_grad()
     def act(self, observation: Tensor, goal: Tensor, memory: Memory, explore: bool = False) -> tuple[Tensor, Memory]:
         """One step of a batch of episodes, in the environment's units: the actions, and the memory to carry on."""
+        if self.low.chunk == 1:
+            action, memory = self._decide(observation, goal, memory, explore)
+            return self.scaler.restore_action(action), memory
+        size, due = self.spec.action_size, memory["age"] == 0
+        if torch.compiler.is_exporting() or due.any():
+            actions, decided = self._decide(observation, goal, memory, explore)
+            memory = _where(due, decided | {"actions": actions}, memory)
+        later = {"age": (memory["age"] + 1) % self.low.chunk, "actions": memory["actions"].roll(-size, 1)}
+        return self.scaler.restore_action(memory["actions"][:, :size]), memory | later
+
+    def _decide(self, observation: Tensor, goal: Tensor, memory: Memory, explore: bool) -> tuple[Tensor, Memory]:
+        """The low level's choice, in scaled units."""
         if isinstance(self.encoder, ImageEncoder):
             state, aim = self.encoder.see(torch.cat([observation, goal])).chunk(2)
         else:
@@ -216,8 +210,8 @@ class Agent(nn.Module):
         if self.high is not None:
             memory = self._pursue(state, aim, memory, explore)
             aim = memory["subgoal"]
-        action = self.low.head.sample(self.low.spec.condition(state, aim), deterministic=True)
-        return self.scaler.restore_action(self.low.explore(action) if explore else action), memory
+        action = self.low.choose(state, aim)
+        return self.low.explore(action) if explore else action, memory
 
     def _pursue(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
         """Choose a subgoal where one is due, and carry the others along."""

@@ -13,10 +13,11 @@ from gymnasium.spaces import Box, Dict
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from lit_hrl import Episodes, Spec, Transitions
-from lit_hrl.agent import Agent, LevelRecipe
+from lit_hrl.agent import Agent
 from lit_hrl.cli.main import run
 from lit_hrl.config.presets import ROOT
 from lit_hrl.data.sampler import GoalMix, Sampler
+from lit_hrl.level import LevelRecipe
 from lit_hrl.networks import Architecture
 from lit_hrl_plugins.critics.expectile import ExpectileCritic
 from lit_hrl_plugins.critics.td3 import TD3Critic

@@ -6,7 +6,7 @@ import onnxruntime
 import pytest
 import torch
 
-from helpers import SHORT_POINT, cli, fit
+from helpers import SHORT_MAZE, SHORT_POINT, cli, fit
 from lit_hrl import Episodes, load_policy
 from lit_hrl.export import GivenNoise
 
@@ -68,3 +68,8 @@ def test_images_and_discrete_actions():
     Episodes.from_arrays(frames((4, 9, 16, 16, 3)), RNG.choice([2, 5, 6], (4, 8))).save("data.npz")
     words = ["--data.source=data.npz", "--trainer.max_steps=2", "--model.low.head.temperature=1"]
     assert_acts_alike(fit("run", "-c", "hiql", *words), "policy.onnx", frames)
+
+
+def test_a_chunk_of_actions_is_carried_in_the_memory(data):
+    words = ["-c", "hiql", *SHORT_MAZE, "--data.source", data, "--trainer.max_steps=20", "--model.low.chunk=5"]
+    assert_acts_alike(fit("run", *words), "policy.onnx")

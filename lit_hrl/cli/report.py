@@ -16,6 +16,7 @@ def run(command: str, arguments: list[str]) -> None:
     parser.add_argument("runs", type=Path, nargs="+", help="runs' folders, folders of runs, or result files")
     parser.add_argument("--format", choices=FORMATS, default="terminal")
     parser.add_argument("--by", action="append", default=[], metavar="OPTION", help="give each value its own row")
+    parser.add_argument("--show", action="append", default=[], metavar="FIELD", help="add a field of results.json")
     parser.add_argument("--plot", type=Path, help=f"a file for the learning curves: {', '.join(PICTURES)}")
     options = parser.parse_args(arguments)
     if options.plot and options.plot.suffix not in PICTURES:
@@ -26,7 +27,7 @@ def run(command: str, arguments: list[str]) -> None:
         notice(f"Missing, since it has not finished: {name}")
     if not experiments:
         raise UsageError(f"There is no finished run in {', '.join(map(str, options.runs))}. Train or resume one first.")
-    print(FORMATS[options.format](rows_of(experiments)))
+    print(FORMATS[options.format](rows_of(experiments, options.show)))
     if options.plot:
         from lit_hrl.pictures.curves import curves_picture
 

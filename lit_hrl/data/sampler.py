@@ -56,7 +56,7 @@ class Batch:
     state: Tensor
     """[B, state]"""
     action: Tensor
-    """[B, action]"""
+    """[B, action], or with chunks [B, chunk * action]. Past the episode's end, its last action repeats."""
     remaining: Tensor
     """[B]: the steps left in the episode, at least one."""
     goal: Goals
@@ -85,10 +85,16 @@ class Sampler(nn.Module):
     transitions_through: Tensor
 
     def __init__(
-        self, episodes: Episodes, scaler: Scaler, goals: GoalMix, discount: float, encoder: Encoder | None = None
+        self,
+        episodes: Episodes,
+        scaler: Scaler,
+        goals: GoalMix,
+        discount: float,
+        encoder: Encoder | None = None,
+        chunk: int = 1,
     ) -> None:
         super().__init__()
-        self.scaler, self.goals, self.discount = scaler, goals, discount
+        self.scaler, self.goals, self.discount, self.chunk = scaler, goals, discount, chunk
         self.encoder = encoder if isinstance(encoder, ImageEncoder) else None
         self.transitions = episodes.transitions
         arrays = {name: getattr(episodes, name) for name in ("observations", "actions", "ends")}
@@ -123,9 +129,10 @@ class Sampler(nn.Module):
         uniform = 1 + (policy_distance * (end - row)).long()
         policy_row = torch.where(policy_kind < mix.policy_random, anywhere[1], torch.minimum(row + uniform, end))
 
+        acted = torch.minimum(row[:, None] + torch.arange(self.chunk, device=device), end[:, None] - 1)
         return Batch(
             state=states(row),
-            action=self.scaler.action(self.actions[row]),
+            action=self.scaler.action(self.actions[acted]).flatten(1),
             remaining=end - row,
             goal=goals(policy_row),
             value_goal=goals(value_row),

@@ -17,4 +17,5 @@ _MAZES: dict[str, tuple[str, dict]] = {
 
 for _name, (_entry, _arguments) in _MAZES.items():
     register(f"lit_hrl/{_name}-v0", f"lit_hrl.envs.{_entry}", max_episode_steps=500, kwargs=_arguments)
+register("lit_hrl/AntWalk-v0", "lit_hrl.envs.walk:AntWalk", max_episode_steps=200)
 register("lit_hrl/Reacher-v0", "lit_hrl.envs.reacher:Reacher", max_episode_steps=100)

@@ -13,13 +13,14 @@ FRAMES = 5
 
 
 @cache
-def ant_model(maze: Maze) -> Any:
+def ant_model(maze: Maze | None) -> Any:
     spec = mujoco.MjSpec.from_file(str(files("ogbench") / "locomaze/assets/ant.xml"))
-    half = maze.cell_size / 2
-    for x, y in maze.centres("#"):
-        spec.worldbody.add_geom(
-            type=mujoco.mjtGeom.mjGEOM_BOX, pos=[x, y, half / 2], size=[half, half, half / 2], conaffinity=1
-        )
+    if maze is not None:
+        half = maze.cell_size / 2
+        for x, y in maze.centres("#"):
+            spec.worldbody.add_geom(
+                type=mujoco.mjtGeom.mjGEOM_BOX, pos=[x, y, half / 2], size=[half, half, half / 2], conaffinity=1
+            )
     return spec.compile()
 
 

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import mujoco
 import numpy as np
 
 from lit_hrl.envs.base import GoalEnv
@@ -97,7 +96,5 @@ class MazeEnv(GoalEnv):
         return self.np_random.uniform(self.maze.goal_low, self.maze.goal_high)
 
     def place(self) -> None:
-        self.data.qpos += self.np_random.uniform(-0.1, 0.1, self.model.nq)
+        self.jitter()
         self.data.qpos[:2] += self.np_random.choice(self.maze.centres("s"))
-        self.data.qvel += self.np_random.normal(0, 0.1, self.model.nv)
-        mujoco.mj_normalizeQuat(self.model, self.data.qpos)

@@ -56,8 +56,8 @@ class Critic(Part, ABC):
         return before, after
 
     def steps(self, batch: "Batch") -> Tensor:
-        """[B]: how many steps each offline transition handed to `losses` spans. By default, one."""
-        return torch.ones_like(batch.remaining)
+        """[B]: how many steps each offline transition handed to `losses` spans. By default, one choice's."""
+        return torch.full_like(batch.remaining, self.spec.choice_size // self.spec.action_size)
 
     def follow(self, head: Head) -> None:
         """Meet the level's head, once. A critic that evaluates the policy keeps a `Target` of it."""

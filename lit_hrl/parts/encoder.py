@@ -15,6 +15,8 @@ class Encoder(Part):
         self.spec = spec
         self.state_size = spec.state_size
         """The size of `state(...)`."""
+        self.goal_size = spec.goal_size
+        """The size of `goal_features(...)`."""
         self.pair_size = spec.state_size + spec.goal_size
         """The size of `pair(...)`."""
 
@@ -25,6 +27,10 @@ class Encoder(Part):
         """[..., state] to [..., state_size]."""
         return state
 
+    def goal_features(self, goal: Tensor) -> Tensor:
+        """[..., goal] to [..., goal_size]."""
+        return goal
+
     def pair(self, state: Tensor, goal: Tensor) -> Tensor:
         """[..., state] and [..., goal] to [..., pair_size]."""
-        return torch.cat([self.state(state), goal], -1)
+        return torch.cat([self.state(state), self.goal_features(goal)], -1)

@@ -1,6 +1,7 @@
 """The policy head interface."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import ClassVar
 
 from torch import Tensor
@@ -36,3 +37,11 @@ class Head(Part, ABC):
             noise: Standard normal draws to use in place of fresh ones, in the shape that the head documents.
             deterministic: Return the mode, if the head has one in closed form.
         """
+
+    def steer(self, condition: Tensor, log_weight: Callable[[Tensor], Tensor]) -> Tensor:
+        """A sample that leans toward choices with a high `log_weight`, which maps [..., choice] to [...]."""
+        raise NotImplementedError
+
+    @property
+    def steers(self) -> bool:
+        return type(self).steer is not Head.steer

@@ -65,3 +65,11 @@ class Objective(Part, ABC):
     def weights(self, advantage: Tensor) -> Tensor:
         """[B]: how much each choice in the data counts. By default, all alike."""
         return torch.ones_like(advantage)
+
+    def guidance(self, q: Tensor, discount: float) -> Tensor:
+        """log f, from the Q of some choices. An objective that defines this has its head steered by it when acting."""
+        raise NotImplementedError
+
+    @property
+    def guides(self) -> bool:
+        return type(self).guidance is not Objective.guidance

@@ -15,7 +15,7 @@ from lit_hrl.parts.spec import LevelSpec
 from lit_hrl.transitions import Losses, Transitions
 
 if TYPE_CHECKING:
-    from lit_hrl.agent import Level
+    from lit_hrl.level import Level
 
 Memory: TypeAlias = dict[str, Tensor]
 """Per-episode state: tensors with one row for each episode of a batch."""
@@ -30,8 +30,7 @@ class Tools:
     def propose(self, state: Tensor, goal: Tensor, deterministic: bool = True) -> Tensor:
         """A subgoal from the high-level head."""
         with torch.no_grad():
-            condition = self._high.spec.condition(state, goal)
-            return self._space.project(self._high.head.sample(condition, deterministic=deterministic))
+            return self._space.project(self._high.choose(state, goal, deterministic))
 
     def encode(self, state: Tensor, target: Tensor) -> Tensor:
         """The subgoal that stands for `target`."""
@@ -93,6 +92,14 @@ class Selector(Part):
     def policy_losses(self, lesson: Lesson, tools: Tools) -> Losses:
         """Losses that train when the high-level head does, such as a penalty on `lesson.proposal()`."""
         return {}
+
+    def subgoal_q(self, state: Tensor, goal: Tensor, subgoal: Tensor) -> Tensor:
+        """The selector's own Q(s, g, z), with a gradient for the subgoal. A guided high level needs this."""
+        raise NotImplementedError
+
+    @property
+    def has_q(self) -> bool:
+        return type(self).subgoal_q is not Selector.subgoal_q
 
     def memory(self, episodes: int) -> Memory:
         """What the selector remembers at the start of an episode."""

@@ -26,6 +26,7 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
         "task": learner.task.name,
         **(learner.score or UNSCORED),
         "validation": learner.validation,
+        "training": learner.logged,
         "step": learner.steps_done,
         "train_seconds": round(learner.clock.seconds, 3),
         "seed": learner.seed,

@@ -60,10 +60,12 @@ def _candidates(path: Path) -> dict[Path, str]:
     """Where results are or should be, each with its variant in a sweep. What `test` wrote counts only when named."""
     if path.is_file():
         return {path: ""}
+    above = [folder / MANIFEST for folder in path.parents if (folder / MANIFEST).is_file()]
     files = {
-        manifest.parent / name / RESULTS: run["variant"]
-        for manifest in sorted(path.rglob(MANIFEST))
+        file: run["variant"]
+        for manifest in [*above, *sorted(path.rglob(MANIFEST))]
         for name, run in json.loads(manifest.read_text(encoding="utf-8")).items()
+        if (file := manifest.parent / name / RESULTS).is_relative_to(path)
     }
     others = [config.with_name(RESULTS) for config in path.rglob(CONFIG)]
     others += [file for file in path.rglob(RESULTS) if file.parent == path or not file.parent.match("test-*")]

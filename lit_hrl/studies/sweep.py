@@ -53,7 +53,8 @@ def _record(study: Study, folder: Path) -> None:
     path = folder / MANIFEST
     planned = {run.folder: asdict(run) for run in study.runs}
     before = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    begun = {name: run for name, run in before.items() if (folder / name / CHECKPOINT).exists()}
+    traces = CHECKPOINT, RESULTS
+    begun = {name: run for name, run in before.items() if any((folder / name / file).exists() for file in traces)}
     for name in sorted(begun.keys() & planned.keys()):
         then, now = (
             {*((word, "") for word in runs[name]["words"]), *runs[name]["files"].items()} for runs in (begun, planned)

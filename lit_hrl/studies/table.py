@@ -8,9 +8,12 @@ from statistics import mean
 import numpy as np
 
 from lit_hrl.config import presets
+from lit_hrl.config.tree import flattened
+from lit_hrl.errors import UsageError, did_you_mean
 from lit_hrl.studies.gather import Experiment
 
 COLUMNS = ("Task", "Method", "Success", "95% interval", "Seeds", "By seed", "Published", "Data", "Steps", "Minutes")
+SHARES = ("without_planner", "per_task.")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
 LATEX |= {character: f"\\{character}" for character in "&%$#_{}"}
@@ -26,8 +29,19 @@ def interval(scores: list[float]) -> tuple[float, float] | None:
     return low, high
 
 
-def rows_of(experiments: list[Experiment]) -> list[list[str]]:
+def field_cell(experiment: Experiment, field: str) -> str:
+    """A field of results.json over the seeds: the mean of a number, or each distinct text."""
+    values = [value for run in experiment.runs if (value := flattened(run).get(field)) is not None]
+    if values and all(type(value) in (int, float) for value in values):
+        return f"{100 * mean(values):.1f}" if field.startswith(SHARES) else f"{mean(values):.4g}"
+    return "; ".join(sorted(set(map(str, values))))
+
+
+def rows_of(experiments: list[Experiment], fields: list[str]) -> list[list[str]]:
     published = presets.read(presets.ROOT / "bases" / "published.yaml")
+    known = {field for experiment in experiments for run in experiment.runs for field in flattened(run)}
+    for field in (field for field in fields if field not in known):
+        raise UsageError(f"No result has a field {field}.{did_you_mean(field, known)} Use its name in results.json.")
 
     def row(experiment: Experiment) -> list[str]:
         runs = experiment.runs
@@ -44,10 +58,11 @@ def rows_of(experiments: list[Experiment]) -> list[list[str]]:
             {"collect": "collected"}.get(source, re.split(r"[/\\]", source)[-1]),
             round(mean(run["step"] for run in runs)),
             f"{mean(run['train_seconds'] for run in runs) / 60:.1f}",
+            *(field_cell(experiment, field) for field in fields),
         ]
         return ["".join(c if c.isprintable() else " " for c in str(cell)) for cell in cells]
 
-    return [list(COLUMNS), *map(row, experiments)]
+    return [[*COLUMNS, *fields], *map(row, experiments)]
 
 
 def terminal(rows: list[list[str]]) -> str:
@@ -57,12 +72,13 @@ def terminal(rows: list[list[str]]) -> str:
 
 def markdown(rows: list[list[str]]) -> str:
     lines = [[re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", cell) for cell in row] for row in rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in (lines[0], ["---"] * len(COLUMNS), *lines[1:]))
+    return "\n".join(f"| {' | '.join(line)} |" for line in (lines[0], ["---"] * len(rows[0]), *lines[1:]))
 
 
 def latex(rows: list[list[str]]) -> str:
     head, *body = (" & ".join(cell.translate(str.maketrans(LATEX)) for cell in row) + r" \\" for row in rows)
-    return "\n".join([r"\begin{tabular}{llrrrlrlrr}", r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"])
+    begin = r"\begin{tabular}{" + "llrrrlrlrr".ljust(len(rows[0]), "l") + "}"
+    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"])
 
 
 def comma_separated(rows: list[list[str]]) -> str:

@@ -11,10 +11,11 @@ import torch
 from torch import Tensor, nn
 from torch.utils._pytree import tree_leaves
 
-from lit_hrl.agent import Agent, LevelRecipe
+from lit_hrl.agent import Agent
 from lit_hrl.config.registry import Registry
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.sampler import GoalMix, Sampler
+from lit_hrl.level import LevelRecipe
 from lit_hrl.networks import Architecture
 from lit_hrl.parts.spec import Spec
 from lit_hrl.randomness import seeded

@@ -12,10 +12,11 @@ import lightning
 import torch
 from lightning.pytorch.callbacks import Timer
 
-from lit_hrl.agent import Agent, LevelRecipe
+from lit_hrl.agent import Agent
 from lit_hrl.diagnostics import reach_figures
 from lit_hrl.errors import UsageError
 from lit_hrl.evaluation import Evaluation, Evaluator, Rollout
+from lit_hrl.level import LevelRecipe
 from lit_hrl.networks import Architecture
 from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.planner import Planner
@@ -94,6 +95,8 @@ class Learner(lightning.LightningModule, ABC):
         """The latest evaluation."""
         self.validation: dict[str, float] = {}
         """The latest figures on held-out episodes."""
+        self.logged: dict[str, float] = {}
+        """The latest value of each training figure."""
         self.curve: list[dict[str, float]] = []
         """The step, training time and success of each evaluation during training."""
         self.sample = torch.zeros(0)
@@ -312,7 +315,9 @@ class Learner(lightning.LightningModule, ABC):
         metrics = {name: mean for update in self.updates for name, mean in update.means().items()}
         self._logged = self.steps_done, self.clock.seconds
         metrics["speed/steps_per_second"] = (self.steps_done - steps) / (self._logged[1] - seconds)
-        self.write(metrics | self.gathered())
+        metrics |= self.gathered()
+        self.logged |= metrics
+        self.write(metrics)
 
     def write(self, metrics: dict[str, float]) -> None:
         """Straight to the loggers: `self.log` costs as much as a small update for each name."""

@@ -74,8 +74,9 @@ class Offline(Learner):
         self._refuse_idle_stages()
 
         # In a dict, not as submodules: they share the agent's scaler, which is to be saved only once.
+        agent = self.agent
         self.samplers = {
-            name: Sampler(part, self.agent.scaler, self.goals, self.task.discount, self.agent.encoder)
+            name: Sampler(part, agent.scaler, self.goals, self.task.discount, agent.encoder, agent.low.chunk)
             for name, part in (("training", episodes), ("held_out", held_out))
             if part is not None
         }

@@ -40,7 +40,9 @@ def offline_losses(agent: Agent, batch: Batch, values: bool = True, policies: bo
         losses.update(agent.critic_losses("high", high_segments(agent, batch, steps, batch.value_goal)))
     if policies and low:
         target, aim = low_aim(agent, batch, steps)
-        losses.update(agent.low_losses(batch.segments(torch.ones_like(batch.remaining), target), aim))
+        if agent.low.goal_noise:
+            aim = aim + agent.low.goal_noise * torch.randn_like(aim)
+        losses.update(agent.low_losses(batch.segments(torch.full_like(batch.remaining, agent.low.chunk), target), aim))
     if policies and steps is not None:
         segments = high_segments(agent, batch, torch.minimum(steps, batch.goal.steps), batch.goal)
         losses.update(agent.high_losses(segments))

@@ -20,7 +20,9 @@ def held_out_figures(agent: Agent, batches: list[Batch]) -> dict[str, float]:
 def _errors(agent: Agent, batch: Batch) -> dict[str, Tensor]:
     steps = None if agent.selector is None else subgoal_steps(agent, batch)
     chosen = agent.low.head.sample(agent.low.spec.condition(batch.state, low_aim(agent, batch, steps)[1]), None, True)
-    chosen, logged = agent.scaler.restore_action(chosen), agent.scaler.restore_action(batch.action)
+    chosen, logged = (
+        agent.scaler.restore_action(a.reshape(-1, agent.spec.action_size)) for a in (chosen, batch.action)
+    )
     errors = {"action_error": (chosen != logged).float().mean() if agent.spec.discrete else _rms(chosen - logged)}
 
     if steps is not None:

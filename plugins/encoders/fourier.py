@@ -20,7 +20,8 @@ class FourierEncoder(Encoder):
         super().__init__(spec)
         self.register_buffer("frequencies", scale * torch.randn(spec.goal_size, features))
         self.state_size = spec.state_size + 2 * features
-        self.pair_size = self.state_size + 2 * spec.goal_size + 2 * features
+        self.goal_size = spec.goal_size + 2 * features
+        self.pair_size = self.state_size + self.goal_size + spec.goal_size
 
     def _waves(self, position: Tensor) -> list[Tensor]:
         phase = (position[..., None] * self.frequencies).sum(-2)  # not a matmul, which autocast would round
@@ -29,5 +30,8 @@ class FourierEncoder(Encoder):
     def state(self, state: Tensor) -> Tensor:
         return torch.cat([state, *self._waves(self.spec.achieved(state))], -1)
 
+    def goal_features(self, goal: Tensor) -> Tensor:
+        return torch.cat([goal, *self._waves(goal)], -1)
+
     def pair(self, state: Tensor, goal: Tensor) -> Tensor:
-        return torch.cat([self.state(state), goal, *self._waves(goal), goal - self.spec.achieved(state)], -1)
+        return torch.cat([self.state(state), self.goal_features(goal), goal - self.spec.achieved(state)], -1)

@@ -1,6 +1,7 @@
 """The diffusion head. Equation numbers are the ESD paper's."""
 
 import math
+from collections.abc import Callable
 from typing import Any, Literal
 
 import torch
@@ -11,6 +12,13 @@ from lit_hrl import Head, LevelSpec, in_range
 from .schedule import Schedule, make_scheduler, reverse_steps
 
 TIME_FEATURES = 8
+
+
+def slope(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    """The gradient at each row of x, even while an agent acts without gradients."""
+    with torch.inference_mode(False), torch.enable_grad():
+        x = x.clone().requires_grad_()
+        return torch.autograd.grad(function(x).sum(), x)[0]
 
 
 class DiffusionHead(Head):
@@ -63,7 +71,18 @@ class DiffusionHead(Head):
         return ((wanted - self.denoise(condition, noisy, timestep)) ** 2).sum(-1)
 
     def sample(self, condition: Tensor, noise: Tensor | None = None, deterministic: bool = False) -> Tensor:
-        """The reverse process (Eq. 21)."""
+        return self._reverse(condition, noise, None)
+
+    @property
+    def steers(self) -> bool:
+        """Guidance is in proportion to a step's variance, and DDIM's steps have none."""
+        return any(step.deviation for step in self.reverse_steps)
+
+    def steer(self, condition: Tensor, log_weight: Callable[[Tensor], Tensor]) -> Tensor:
+        return self._reverse(condition, None, log_weight)
+
+    def _reverse(self, condition: Tensor, noise: Tensor | None, log_f: Callable[[Tensor], Tensor] | None) -> Tensor:
+        """Eq. 21, or with a classifier f, Eq. 19: each step's mean moves by Σ ∇ log f(x^k)."""
         if noise is None:
             noise = torch.randn(self.steps, *condition.shape[:-1], self.size, device=condition.device)
         x = noise[0]
@@ -74,7 +93,8 @@ class DiffusionHead(Head):
             if self.bounded:
                 clean = clean.clamp(-1, 1)
             if index < self.steps:
-                x = step.keep * x + step.toward_clean * clean
-                if step.deviation:
-                    x = x + self.noise_scale * step.deviation * noise[index]
+                mean = step.keep * x + step.toward_clean * clean
+                if log_f is not None:
+                    mean = mean + step.deviation**2 * slope(log_f, x)
+                x = mean + self.noise_scale * step.deviation * noise[index] if step.deviation else mean
         return clean

@@ -12,13 +12,15 @@ from .routes import find_routes
 
 NEIGHBOURS = 12
 PAIRS_AT_ONCE = 4096
+MOST_SKIPS = 2
 
 
 class GraphPlanner(Planner):
-    """Follows the shortest route over dataset states, and leaves its last stretch to the selector.
+    """Follows the shortest route over dataset states.
 
     Each episode keeps the landmark that it is at, and looks only among that one's neighbours for the next. It searches
-    all of them only when it starts, gets a new goal, or finds itself far from those.
+    all of them only when it starts, gets a new goal, or finds itself far from those. A noisy value can miss an
+    arrival, so an episode that gets no further tries the next waypoint, then the one after, then the selector.
 
     Args:
         landmarks: How many dataset states the graph has.
@@ -61,10 +63,24 @@ class GraphPlanner(Planner):
         self.register_buffer("length", torch.from_numpy(routes.length).to(steps), persistent=False)
 
     def memory(self, episodes: int) -> Memory:
-        unknown = torch.full((episodes,), -1)
-        return {"at": unknown, "exit": unknown, "goal": torch.zeros(episodes, self.spec.goal_size)}
+        unknown, zero = torch.full((episodes,), -1), torch.zeros(episodes)
+        goal = torch.zeros(episodes, self.spec.goal_size)
+        return {"at": unknown, "exit": unknown, "goal": goal, "shortest": zero, "stalled": zero}
 
     def guide(self, state: Tensor, goal: Tensor, tools: Tools, memory: Memory) -> tuple[Tensor, Tensor, Memory]:
+        at, exit, gap, lost = self._locate(state, goal, tools, memory)
+        length = self.length[at, exit]
+        advanced = lost | (length < memory["shortest"])
+        shortest, stalled = torch.where(advanced, length, memory["shortest"]), (memory["stalled"] + 1) * ~advanced
+        aim, skips = self.aim[at, exit], stalled // self.near % (MOST_SKIPS + 2)
+        for skip in range(MOST_SKIPS):
+            aim = torch.where(skips > skip, self.aim[aim, exit], aim)
+        waypoint = torch.where((aim == exit)[:, None], goal, self.spec.achieved(self.states[aim]))
+        helps = (length < torch.inf) & (gap <= 2 * self.near) & (skips <= MOST_SKIPS)
+        return waypoint, helps, {"at": at, "exit": exit, "goal": goal.clone(), "shortest": shortest, "stalled": stalled}
+
+    def _locate(self, state: Tensor, goal: Tensor, tools: Tools, memory: Memory) -> tuple[Tensor, ...]:
+        """The landmarks nearest the state and the goal, the steps to the first, and whether all were searched."""
         places, candidates, exit = self.spec.achieved(self.states), self.neighbours[memory["at"]], memory["exit"]
         gap, nearest = self.steps(state[:, None], places[candidates], tools).min(-1)
         at = candidates.gather(1, nearest[:, None])[:, 0]
@@ -75,6 +91,4 @@ class GraphPlanner(Planner):
             gaps[rows], found[rows] = self._to_landmarks(state[rows], tools).min(-1)
             ends[rows] = self.steps(self.states, goal[rows, None], tools).argmin(-1)
             at, exit, gap = (torch.where(lost, new, old) for new, old in ((found, at), (ends, exit), (gaps, gap)))
-        length = self.length[at, exit]
-        helps = (length > self.near) & (length < torch.inf) & (gap <= 2 * self.near)
-        return places[self.aim[at, exit]], helps, {"at": at, "exit": exit, "goal": goal.clone()}
+        return at, exit, gap, lost

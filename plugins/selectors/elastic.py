@@ -61,17 +61,28 @@ class ElasticSelector(Selector):
         """Eq. 14: L₂(χ - Q_h(s, g, z)), where χ = Σ γ^i r_i + γ^d V(z, g)."""
         if not self.learn_q:
             return {}
-        chi = segments.reward + segments.discount * tools.value(segments.next_state, segments.goal, target=True)
+        chi = segments.reward + segments.discount * self.high_value(segments.next_state, segments.goal, tools, True)
         q = self.q_network(self._q_input(segments.state, segments.goal, segments.choice))
         return {"q_loss": expectile_loss(chi - q, self.expectile).mean(-1).sum(), "q": q.detach().mean()}
 
     def advantage(self, segments: Transitions, tools: Tools) -> Tensor:
         """A^h = Q_h(s, g, z) - V(s, g), for Eq. 22."""
         if self.learn_q:
-            q = self.q_network(self._q_input(segments.state, segments.goal, segments.choice)).mean(0)
+            q = self.subgoal_q(segments.state, segments.goal, segments.choice)
         else:
             q = segments.reward + segments.discount * tools.value(segments.next_state, segments.goal)
-        return q - tools.value(segments.state, segments.goal)
+        return q - self.high_value(segments.state, segments.goal, tools)
+
+    def high_value(self, state: Tensor, goal: Tensor, tools: Tools, target: bool = False) -> Tensor:
+        """V_h. With deterministic dynamics it is the low level's V (Proposition 1)."""
+        return tools.value(state, goal, target)
+
+    def subgoal_q(self, state: Tensor, goal: Tensor, subgoal: Tensor) -> Tensor:
+        return self.q_network(self._q_input(state, goal, subgoal), frozen=True).mean(0)
+
+    @property
+    def has_q(self) -> bool:
+        return self.learn_q
 
     def select(self, state: Tensor, goal: Tensor, tools: Tools, memory: Memory) -> tuple[Tensor, Memory]:
         if self.candidates == 1:
@@ -82,5 +93,4 @@ class ElasticSelector(Selector):
         return subgoals.take_along_dim(best[None, :, None], 0)[0], memory
 
     def _q_input(self, state: Tensor, goal: Tensor, subgoal: Tensor) -> Tensor:
-        with torch.no_grad():
-            return torch.cat([self.spec.space.value_input(state, goal), subgoal], -1)
+        return torch.cat([self.spec.space.value_input(state, goal).detach(), subgoal], -1)

@@ -5,7 +5,7 @@ import pytest
 from helpers import cli
 from lit_hrl import UsageError
 from lit_hrl.data.collectors import collect
-from lit_hrl.data.collectors.pointmaze import Maze
+from lit_hrl.data.collectors.maze import Maze
 from lit_hrl.data.readers import read
 from lit_hrl.tasks.minigrid import TEST_LEVELS, TRAINING_LEVELS, level
 from lit_hrl.tasks.ogbench import make_env
@@ -74,3 +74,14 @@ def test_image_maze_data_follows_its_moves_and_shows_no_test_level(tmp_path):
     assert (maze.successor[cells[:-1], episodes.actions[:20]] == cells[1:]).all()
     unseen = {frame.tobytes() for number in TEST_LEVELS for frame in level(number).frames}
     assert len(unseen) > 1500 and not unseen & {frame.tobytes() for frame in episodes.observations}
+
+
+def test_the_walker_takes_ants_through_a_maze_by_the_simulators_own_steps(tmp_path):
+    collect(Task(dataset="antmaze-large-stitch-v0"), tmp_path / "ants.npz", episodes=10)
+    data, env = ogbench.load_dataset("ants.npz", add_info=True), make_env("antmaze-large-stitch-v0").unwrapped
+    assert data["observations"].shape == (2000, 29) and np.abs(data["actions"]).max() <= 1
+    maze, places = Maze(env), data["observations"][:, :2]
+    assert np.median(maze.distance[maze.cell(places[::200]), maze.cell(places[199::200])]) == 4
+    for row in range(0, 2000, 97):
+        env.set_state(data["qpos"][row].astype(float), data["qvel"][row].astype(float))
+        np.testing.assert_allclose(env.step(data["actions"][row])[0], data["next_observations"][row], atol=1e-3)

@@ -69,3 +69,16 @@ def test_the_w_maze_starts_anywhere_free_but_beside_the_goal():
     assert len(np.unique(np.round(starts / 2), axis=0)) == 50
     assert not any(env.unwrapped.maze.is_wall(*start) for start in starts)
     assert np.linalg.norm(starts - env.unwrapped.goal, axis=1).min() > 2
+
+
+def test_the_walking_ant_is_paid_its_speed_along_a_direction_that_changes_until_it_falls():
+    env = gymnasium.make("lit_hrl/AntWalk-v0").unwrapped
+    goals = [env.reset(seed=0, options={"goal": (0, 1)})[0]["desired_goal"]]
+    for _ in range(50):
+        y = env.data.qpos[1]
+        observation, reward, fallen, *_ = env.step(np.zeros(8))
+        assert reward == pytest.approx((env.data.qpos[1] - y) / 0.1) and not fallen
+        goals.append(observation["desired_goal"])
+    assert goals[49].tolist() == [0, 1] != goals[50].tolist()
+    env.data.qpos[3:7] = 0, 1, 0, 0  # on its back
+    assert env.step(np.zeros(8))[2]

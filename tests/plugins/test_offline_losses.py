@@ -9,10 +9,12 @@ from torch import nn
 
 from helpers import numbered_episodes, offline_agent, sampler, transitions
 from lit_hrl.data.sampler import NEVER, Goals
+from lit_hrl_plugins.critics.contrastive import ContrastiveCritic
 from lit_hrl_plugins.critics.expectile import ExpectileCritic
 from lit_hrl_plugins.critics.iql import IQLCritic
 from lit_hrl_plugins.heads.diffusion import DiffusionHead
 from lit_hrl_plugins.selectors.elastic import ElasticSelector
+from lit_hrl_plugins.selectors.stochastic import StochasticSelector
 
 
 class Formula(nn.Module):
@@ -126,3 +128,23 @@ def test_the_elastic_selector_pursues_the_candidate_that_q_ranks_best():
     agent.selector.q_target = Formula(lambda x: -(x[..., -2:] - torch.tensor([1.0, -1.0])).norm(dim=-1), 0.0)
     subgoal, _ = agent.selector.select(torch.zeros(5, 2), torch.zeros(5, 2), agent.tools, {})
     torch.testing.assert_close(subgoal, torch.tensor([[1.0, -1.0]] * 5), atol=0.4, rtol=0)
+
+
+def test_for_stochastic_dynamics_the_high_level_has_a_value_of_its_own():
+    agent = with_known_values(offline_agent(StochasticSelector))
+    selector, segments = agent.selector, segment(3, NEVER, 10.0)
+    selector.v_network = Formula(lambda x: 2 * minus_distance(x), 0.0)
+    selector.q_target = Formula(lambda x: torch.full(x.shape[:-1], -4.0), 0.0, 1.0)
+    losses = selector.losses(segments, agent.tools)
+    assert float(losses["value_loss"]) == pytest.approx(0.7 * (-4 + 20) ** 2)
+    assert float(losses["q_loss"]) == pytest.approx(0.3 * (-2.71 - 0.729 * 14 + 4) ** 2, rel=1e-5)
+    assert float(selector.advantage(segments, agent.tools)) == pytest.approx(-4 + 20)
+
+
+def test_the_contrastive_loss_takes_each_rows_own_goal_for_the_true_one():
+    critic = offline_agent(critic=ContrastiveCritic, width=4).low.critic
+    critic.phi = critic.psi = Formula(lambda x, frozen: x[..., :1], 0.0, 0.0)
+    batch = transitions(state=along(2.0, -2.0), goal=along(1.0, 3.0))  # the logits are [[1, 3], [-1, -3]]
+    expected = sum(math.log1p(math.exp(wrongness)) for wrongness in (-1, 3, -1, 3)) / 4
+    assert float(critic.losses(batch)["contrastive_loss"]) == pytest.approx(expected)
+    assert critic.q(batch.state, batch.goal, batch.choice).tolist() == [1, -3]

@@ -72,3 +72,23 @@ def test_one_seed_twice_is_not_two_seeds(capsys):
 def test_a_name_stays_text(form, expected, capsys):
     write_run("a", 0, 0.5, method="=a|<b>_$x^$\nc")
     assert expected in report(capsys, "--format", form, "--plot=curves.svg").out
+
+
+def test_show_adds_fields_of_the_results(capsys):
+    write_run("a", 0, 0.5, final_distance=1.0, without_planner=0.1, device="cpu")
+    write_run("b", 1, 0.7, final_distance=2.0, without_planner=0.2, device="gpu")
+    fields = {"final_distance": "1.5", "without_planner": "15.0", "device": "cpu; gpu"}
+    (row,) = csv.DictReader(io.StringIO(report(capsys, "--format=csv", *(f"--show={name}" for name in fields)).out))
+    assert row.items() >= fields.items()
+    with pytest.raises(UsageError, match="final_distance"):
+        report(capsys, "--show=final_distanse")
+
+
+def test_a_folder_inside_a_sweep_keeps_its_variants(capsys):
+    for width in (8, 16):
+        write_run(f"hiql/{width}", 0, 0.5, settings={"size": {"width": width}})
+    plan = {f"{method}/{width}": {"variant": f"width={width}"} for method in ("hiql", "esd") for width in (8, 16)}
+    Path("runs/sweep.json").write_text(json.dumps(plan))
+    cli("report", "runs/hiql")
+    out, errors = capsys.readouterr()
+    assert "hiql (width=8)" in out and "hiql (width=16)" in out and not errors

@@ -12,7 +12,7 @@ from lit_hrl.data.readers import validation_path
 from lit_hrl.errors import UsageError, in_range, notice
 from lit_hrl.tasks.task import Task
 
-COLLECTORS = {("pointmaze", "navigate"), ("pointmaze", "stitch"), ("scene", "play"), ("scene", "noisy")}
+COLLECTORS = {"pointmaze": ("navigate", "stitch"), "antmaze": ("navigate", "stitch"), "scene": ("play", "noisy")}
 
 
 class Recipe(NamedTuple):
@@ -27,10 +27,10 @@ class Recipe(NamedTuple):
 def collect(task: Task, path: Path, seed: int = 0, episodes: int | None = None) -> None:
     """Write a task's dataset to `path`, and a tenth as many episodes to its validation file."""
     words = (task.dataset or "").split("-")
-    if task.suite != "minigrid" and (words[0], *words[-2:-1]) not in COLLECTORS:
+    if task.suite != "minigrid" and "".join(words[-2:-1]) not in COLLECTORS.get(words[0], ()):
         raise UsageError(
-            f"{task.name} cannot be collected: only the point mazes, Scene and minigrid-maze can. "
-            "Give --data.source official or a file."
+            f"{task.name} cannot be collected: only the point and ant mazes (navigate and stitch), Scene and "
+            "minigrid-maze can. Give --data.source official or a file."
         )
     rng = np.random.default_rng(in_range("The seed", seed, least=0))
     recipe: Recipe = import_module(f"{__name__}.{task.suite or words[0]}").recipe(task)

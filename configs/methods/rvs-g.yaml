@@ -1,0 +1,8 @@
+# RvS-G: flat cloning with ReLU networks, toward a position where the task has one.
+presets: [gcbc]
+model:
+  name: rvs-g
+  network: {activation: relu}
+when:
+  antmaze: {data: {goal: [0, 1]}}
+  images: {data: {goal: null}}

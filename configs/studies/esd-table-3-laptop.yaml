@@ -1,0 +1,9 @@
+# esd-table-3 on collected data. Does elastic beat the best fixed distance?
+presets: [laptop]
+options: {data.source: collect}
+tasks: [pointmaze-medium-navigate, pointmaze-large-stitch]
+seeds: 5
+runs:
+  - methods: [esd, por-d, gp-mix]
+  - {methods: [hiql-d], grid: {model.selector.distance: [5, 10, 25, 50]}}
+  - {methods: [esd, hiql-d], tasks: [scene-play], seeds: 1}

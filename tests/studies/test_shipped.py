@@ -1,0 +1,20 @@
+"""Every run of every study that ships."""
+
+from pathlib import Path
+
+import pytest
+
+from helpers import settings
+from lit_hrl.config.presets import ROOT
+from lit_hrl.studies.plan import load_study
+
+STUDIES = [*(ROOT / "studies").glob("*.yaml"), *(Path(__file__).parents[2] / "benchmarks/studies").glob("*.yaml")]
+
+
+@pytest.mark.parametrize("path", sorted(STUDIES), ids=lambda path: path.stem)
+def test_every_run_loads(path, capsys):
+    runs = load_study(str(path), []).runs
+    for run in {tuple(run.words[:-1]): run for run in runs}.values():  # the last word is the seed
+        loaded = settings(capsys, *run.words)
+        assert loaded["task"]["name"] and loaded["model"]["name"] != "custom"
+        assert loaded["size"]["name"] == "laptop" or not path.stem.endswith("-laptop")
