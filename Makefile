@@ -5,7 +5,7 @@ INSTALL = $(VENV)/bin/pip install --quiet --constraint constraints.txt --editabl
 .PHONY: run test lint
 
 run: $(VENV)/.installed
-	$(VENV)/bin/lit-hrl fit -c quickstart
+	$(VENV)/bin/lit-hrl fit -c quickstart -c planner
 
 test: $(VENV)/.installed-dev
 	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 4

@@ -15,7 +15,7 @@ TABLE = re.compile(r"^(lit-hrl (report benchmarks/results/.*)\n```\n\n)(?:\|.*\n
 def rebuilt(page):
     def table(match):
         with chdir(REPO), redirect_stdout(io.StringIO()) as printed:
-            run(shlex.split(match[2]))
+            run([path for word in shlex.split(match[2]) for path in sorted(map(str, Path().glob(word))) or [word]])
         return match[1] + printed.getvalue()
 
     return TABLE.sub(table, page)

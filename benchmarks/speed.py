@@ -110,6 +110,8 @@ def rows_to_measure(peer):
         "Collecting 1M rows": partial(waits.collection, peer),
         "policy.act, laptop ESD": partial(waits.acting, False),
         "policy.act, laptop ESD, compiled": partial(waits.acting, True),
+        "policy.act with the planner, quickstart": partial(waits.planning, "quickstart"),
+        "policy.act with the planner, best": partial(waits.planning, "best"),
         "Command to first update": waits.first_update,
         "--help and list, the slower": waits.quick_commands,
         "Update with 10M rows": more_rows,

@@ -96,6 +96,29 @@ def acting(compile):
     return dict(zip(("lit-hrl", "plain loop"), np.median(turns, 0).tolist(), strict=True))
 
 
+def planning(method):
+    """`act` with the planner and without it, along one episode of a briefly trained agent."""
+    env, times = make_env("pointmaze-medium-navigate-v0"), {}
+    with tempfile.TemporaryDirectory() as folder:
+        lit_hrl("fit", "-c", method, *MAZE, "--trainer.max_steps=2000", *BRIEF, folder=folder)
+        planned, alone = (load_policy(Path(folder, "checkpoints/last.ckpt"), "planner") for _ in range(2))
+    alone.agent.planner = None
+    (state, info), states, over = env.reset(seed=0, options={"task_id": 1}), [], False
+    while not over:
+        states.append(state)
+        state, _, *ends, _ = env.step(planned.act(state, info["goal"]))
+        over = any(ends)
+    for name, policy in (("lit-hrl", planned), ("without it", alone)):
+
+        def episode(policy=policy):
+            policy.reset()
+            for state in states:
+                policy.act(state, info["goal"])
+
+        times[name] = median(seconds_per_call(episode) for _ in range(3)) / len(states)
+    return times
+
+
 def bare_import():
     return wall_seconds(sys.executable, "-c", "import torch, lightning; from diffusers import DDPMScheduler")
 

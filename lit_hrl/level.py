@@ -21,7 +21,7 @@ class LevelRecipe:
         head: The distribution over the level's choices.
         objective: How the head learns.
         critic: What judges the choices. Offline, the high level shares the low level's.
-        discount: Online, the discount per decision. By default, the task's.
+        discount: The discount per decision, by default the task's. Offline, the low level's holds for both levels.
         exploration: Online, the deviation of the noise on choices, as a share of their half-range.
         chunk: Offline, how many actions the low level chooses at once. They are then taken without looking.
         goal_noise: Offline, the deviation of the noise on the subgoals that the low level learns from, so that it

@@ -10,6 +10,7 @@ from lit_hrl_plugins.critics.td3 import TD3Critic
 from lit_hrl_plugins.heads.diffusion import DiffusionHead
 from lit_hrl_plugins.selectors.elastic import ElasticSelector
 from lit_hrl_plugins.spaces.code import CodeSpace
+from lit_hrl_plugins.spaces.state import StateSpace
 
 
 def owners(losses, agent):
@@ -64,3 +65,10 @@ def test_online_a_subgoal_stays_in_place_for_the_horizon_and_each_episode_has_it
 def test_a_pairing_that_cannot_work_is_refused_with_the_reason(build, cause):
     with pytest.raises(UsageError, match=cause):
         build()
+
+
+def test_a_blind_low_level_acts_alike_wherever_it_is():
+    agent = offline_agent(space=partial(StateSpace, blind=True), state_size=3)
+    states, subgoal = torch.tensor([[0.0, 0, 1], [5, -3, 1], [0, 0, 2]]), torch.ones(3, 2)
+    here, there, other_body = agent.low.choose(states, subgoal)
+    assert torch.equal(here, there) and not torch.equal(here, other_body)

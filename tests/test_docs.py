@@ -1,6 +1,7 @@
 """The manual's examples run as written, at a tiny size."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -93,3 +94,11 @@ def test_a_pages_links_resolve_and_its_commands_parse(page, capsys):
     for words in fits(page):
         if not any("my_" in word or "RUN" in word for word in words):
             assert settings(capsys, *words)["model"]["name"] != "custom"
+
+
+def test_the_tables_of_scores_are_what_report_prints():
+    rebuilt = runpy.run_path(str(REPO / "benchmarks/publish.py"))["rebuilt"]
+    page = (REPO / "docs/results.md").read_text(encoding="utf-8")
+    assert (
+        rebuilt(page) == page and len(re.findall("^lit-hrl report", page, re.MULTILINE)) == page.count("| Task |") > 0
+    )

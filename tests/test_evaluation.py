@@ -6,7 +6,7 @@ from helpers import offline_agent
 from lit_hrl.evaluation import Evaluator
 from lit_hrl.tasks.minigrid import TEST_LEVELS, TRAINING_LEVELS, MinigridSimulator, level
 from lit_hrl.tasks.ogbench import OGBenchSimulator
-from lit_hrl.tasks.task import Simulator, Step
+from lit_hrl.tasks.task import Simulator, Step, Task
 from lit_hrl_plugins.heads.diffusion import DiffusionHead
 
 
@@ -92,3 +92,12 @@ def test_an_agent_that_knows_the_way_solves_the_image_maze_on_both_sets_of_level
 
 def cell_in(maze, frame):
     return next(iter(np.flatnonzero((maze.frames == frame).all((1, 2, 3)))), None)
+
+
+def test_anywhere_goes_between_all_cells_that_can_be_walked_to():
+    simulator = Task(dataset="pointmaze-teleport-navigate-v0", evaluation_options={"anywhere": True}).simulator()
+    maze = simulator.env.unwrapped
+    pairs = [[maze.xy_to_ij(place) for place in simulator.reset(0, seed)[:2]] for seed in range(300)]
+    free = {tuple(cell) for cell in np.argwhere(maze.maze_map == 0).tolist()} - {(1, 7), (4, 6), (5, 1)}
+    assert {start for start, _ in pairs} == {goal for _, goal in pairs} == free
+    assert all(start != goal for start, goal in pairs) and simulator.twin().cases == ["anywhere"]

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from lit_hrl.data.episodes import Episodes
+from lit_hrl.data.places import balanced_transitions
 from lit_hrl.errors import UsageError
 from lit_hrl.parts.encoder import Encoder
 from lit_hrl.parts.image_encoder import ImageEncoder
@@ -27,11 +28,13 @@ class GoalMix:
         value_current: The share of the critic's goals that are the current state.
         value_random: The share of the critic's goals that are random states of the dataset.
         policy_random: The share of the policies' goals that are random states of the dataset.
+        balance: Draw states from every place alike, however seldom the data visits it.
     """
 
     value_current: float = 0.2
     value_random: float = 0.3
     policy_random: float = 0.0
+    balance: bool = False
 
     def __post_init__(self) -> None:
         shares = (self.value_current, self.value_random, self.policy_random)
@@ -83,6 +86,7 @@ class Sampler(nn.Module):
     actions: Tensor
     ends: Tensor
     transitions_through: Tensor
+    balanced: Tensor
 
     def __init__(
         self,
@@ -99,14 +103,25 @@ class Sampler(nn.Module):
         self.transitions = episodes.transitions
         arrays = {name: getattr(episodes, name) for name in ("observations", "actions", "ends")}
         arrays["transitions_through"] = episodes.ends - np.arange(len(episodes))
+        if goals.balance:
+            if episodes.images:
+                raise UsageError("Images have no places to balance. Set --model.goals.balance false.")
+            arrays["balanced"] = balanced_transitions(episodes, scaler.spec.goal_columns)
         for name, array in arrays.items():
             self.register_buffer(name, torch.from_numpy(array), persistent=False)
 
+    def _draw(self, size: int) -> tuple[Tensor, Tensor]:
+        """Rows that have a step after them, and their episodes."""
+        if self.goals.balance:
+            transition = self.balanced[torch.randint(len(self.balanced), (size,), device=self.ends.device)]
+        else:
+            transition = torch.randint(self.transitions, (size,), device=self.ends.device)
+        episode = torch.searchsorted(self.transitions_through, transition, right=True)
+        return transition + episode, episode  # each earlier episode has one row more than it has transitions
+
     def forward(self, size: int, crop: bool = True) -> Batch:
         device, mix = self.ends.device, self.goals
-        transition = torch.randint(self.transitions, (size,), device=device)
-        episode = torch.searchsorted(self.transitions_through, transition, right=True)
-        row = transition + episode  # each earlier episode has one row more than it has transitions
+        row, episode = self._draw(size)
         end = self.ends[episode]
 
         shifts = self.encoder.shifts(size, device) if self.encoder and crop else None

@@ -16,6 +16,8 @@ NEEDED = {"method", "task", "seed", "success", "step", "train_seconds", "data", 
 COMPARED = ("protocol", "data", "precision", "code")
 FREE = ("protocol.seed", "model.compile", "model.reuse", "data.reused.seed", "data.source")
 """What may differ between seeds of one experiment. The data's fingerprint stands for its source."""
+ADDED = {"chunk": 1, "goal_noise": 0.0, "balance": False, "blind": False}
+"""Options that the results of 0.1.0 lack, and the values that those runs had in effect."""
 
 
 @dataclass
@@ -106,7 +108,10 @@ def _refuse_mixing(runs: dict[Path, dict[str, Any]]) -> None:
     seeds: dict[int, Path] = {}
     for file, run in runs.items():
         ours, theirs = _facts(first), _facts(run)
-        for key in (key for key in ours | theirs if key not in FREE and ours.get(key) != theirs.get(key)):
+        for key in ours | theirs:
+            implied = ADDED.get(key.rpartition(".")[2])
+            if key in FREE or ours.get(key, implied) == theirs.get(key, implied):
+                continue
             raise UsageError(
                 f"These runs cannot be averaged, since {key} differs:\n  {first_file}: {ours.get(key)}\n  {file}: "
                 f"{theirs.get(key)}\nAdd --by {key} to give each a row, or leave one out."

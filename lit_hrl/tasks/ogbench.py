@@ -8,6 +8,7 @@ import gymnasium
 import mujoco
 import numpy as np
 import ogbench
+from scipy import ndimage
 
 from lit_hrl.errors import UsageError, first_line
 from lit_hrl.tasks.task import Simulator, Step
@@ -52,11 +53,14 @@ class OGBenchSimulator(Simulator):
         else:
             self.in_flight = 10  # each takes a second to build
 
+    def _problem(self, case: int) -> dict[str, Any]:
+        return {"task_id": case + 1}
+
     def reset(self, case: int, seed: int) -> Step:
         # `reset` also draws from NumPy's global generator and from the action space's.
         np.random.seed(seed)
         self.env.action_space.seed(seed)
-        state, info = self.env.reset(seed=seed, options={"task_id": case + 1})
+        state, info = self.env.reset(seed=seed, options=self._problem(case))
         self._goal = info["goal"]
         return Step(state, self._goal)
 
@@ -65,7 +69,7 @@ class OGBenchSimulator(Simulator):
         return Step(state, self._goal, float(info["success"]), terminated or truncated)
 
     def twin(self) -> Simulator:
-        return OGBenchSimulator(self._dataset, **self._arguments)
+        return type(self)(self._dataset, **self._arguments)
 
     def check_data(self, states: np.ndarray) -> None:
         maze = self.env.unwrapped
@@ -78,3 +82,24 @@ class OGBenchSimulator(Simulator):
                 f"{outside:.0%} of the training data lies in this maze's walls or outside it, so it comes from "
                 "another maze or has other units. Choose the task it was recorded in, or train with no task."
             )
+
+
+class AnywhereSimulator(OGBenchSimulator):
+    """Between random cells of a maze. It leaves out teleporters, and cells that no one can walk to."""
+
+    protocol = "OGBench's maze: any two free cells, success at the episode's end"
+
+    def __init__(self, dataset: str, **arguments: Any) -> None:
+        if "maze" not in dataset:
+            raise UsageError(f"{dataset} has no cells to go between. Drop -c anywhere.")
+        super().__init__(dataset, **arguments)
+        maze, self.cases = self.env.unwrapped, ["anywhere"]
+        free = maze.maze_map == 0
+        for cell in (maze._teleport_info or {}).get("teleport_in_ijs", []):
+            free[cell] = False
+        regions = ndimage.label(free)[0]
+        self.cells = np.argwhere(regions == np.bincount(regions[free]).argmax())
+
+    def _problem(self, case: int) -> dict[str, Any]:
+        start, goal = np.random.permutation(self.cells)[:2]
+        return {"task_info": {"init_ij": tuple(start), "goal_ij": tuple(goal)}}

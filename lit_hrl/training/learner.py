@@ -81,6 +81,7 @@ class Learner(lightning.LightningModule, ABC):
         self.task, self.size, self.evaluation, self.name = task, size, evaluation, name
         self._make_agent = lambda spec: Agent(spec, encoder, space, selector, high, low, planner)
         self._architecture, self._compile = network, compile
+        self._discount = (low.discount if self.regime == "offline" else None) or task.discount
         self.steps_done = 0
         """Updates offline, environment steps online. Lightning's `global_step` is kept equal to it."""
         self.seed = 0
@@ -151,7 +152,7 @@ class Learner(lightning.LightningModule, ABC):
                 goal_columns=shapes.goal_columns,
                 subgoal_range=self.task.subgoal_range or shapes.subgoal_range,
                 horizon=self.task.horizon,
-                discount=self.task.discount,
+                discount=self._discount,
                 width=self.size.width,
                 depth=self.size.depth,
                 architecture=self._architecture,

@@ -9,6 +9,7 @@ import torch
 
 from lit_hrl.data.columns import pick
 from lit_hrl.data.episodes import Episodes
+from lit_hrl.data.places import spread_states
 from lit_hrl.data.sampler import GoalMix, Sampler
 from lit_hrl.data.source import Data
 from lit_hrl.errors import UsageError, in_range
@@ -76,7 +77,7 @@ class Offline(Learner):
         # In a dict, not as submodules: they share the agent's scaler, which is to be saved only once.
         agent = self.agent
         self.samplers = {
-            name: Sampler(part, agent.scaler, self.goals, self.task.discount, agent.encoder, agent.low.chunk)
+            name: Sampler(part, agent.scaler, self.goals, agent.spec.discount, agent.encoder, agent.low.chunk)
             for name, part in (("training", episodes), ("held_out", held_out))
             if part is not None
         }
@@ -85,8 +86,8 @@ class Offline(Learner):
             self.provenance = self._loaded
             self._take_over(self.reuse) if self.reuse else self._calibrate(episodes)
             self._show_selector(episodes)
-        rows = np.linspace(0, len(episodes.observations) - 1, 0 if episodes.images else STORED_STATES).astype(int)
-        self.sample = torch.from_numpy(np.array(episodes.observations[np.unique(rows)]))
+        if not episodes.images:
+            self.sample = torch.from_numpy(spread_states(episodes, shapes.goal_columns, STORED_STATES))
 
     def _shapes_of(self, episodes: Episodes) -> Shapes:
         actions = len(episodes.action_labels()) if episodes.discrete else episodes.actions.shape[1]

@@ -1,68 +1,58 @@
-"""A value that is a distance between embeddings, trained as in Quasimetric RL (Wang et al., 2023)."""
+"""A value that is a distance between embeddings, learned much as in Quasimetric RL (Wang et al., 2023)."""
 
 import math
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
-from lit_hrl import Critic, LevelSpec, Losses, Target, Transitions, expectile_loss
+from lit_hrl import Batch, Critic, LevelSpec, Losses, Transitions, in_range
+
+STRANGERS = 8
+"""How many other rows of the batch each state is pushed away from."""
+JUMP = 10
+"""A move this many times the usual length is a teleport, and not a way between two places."""
 
 
 class MetricCritic(Critic):
+    """V(s, g) is the return of d = ‖f(φ(s)) - f(g)‖ steps. It has no target network and bootstraps nothing.
+
+    Each step of the data is a link of length one, and all else is pushed apart, so d becomes the length of the shortest
+    way. It is the same in both directions, and so suits moves that can be undone.
+
+    Args:
+        size: The numbers in an embedding.
+        tension: The weight on links that are stretched.
+    """
+
     regimes = ("offline",)
 
-    def __init__(
-        self,
-        spec: LevelSpec,
-        size: int = 32,
-        directed: int = 0,
-        mode: str = "qrl",
-        tension: float = 1.0,
-        expectile: float = 0.9,
-        far: float = 8.0,
-        huber: float = 1.0,
-    ) -> None:
+    def __init__(self, spec: LevelSpec, size: int = 32, tension: float = 4.0) -> None:
         super().__init__(spec)
-        self.size, self.directed, self.mode, self.tension, self.expectile = size, directed, mode, tension, expectile
-        self.far, self.huber = far * spec.horizon, huber
-        self.network = spec.network(spec.space.encoder.goal_size, size + directed, layer_norm=True, final_variance=0.1)
-        if mode == "td":
-            self.target = Target(self.network)
+        self.tension, size = in_range("The critic's tension", tension, above=0), in_range("Its size", size, least=1)
+        self.network = spec.network(spec.space.encoder.goal_size, size, layer_norm=True, final_variance=0.1)
 
-    def embed(self, goal, network=None):
-        return self.spec.horizon * (network or self.network)(self.spec.space.encoder.goal_features(goal))
+    def embed(self, places: Tensor) -> Tensor:
+        return self.spec.horizon * self.network(self.spec.space.encoder.goal_features(places))
 
-    def distance(self, start, end):
-        gap = end - start
-        d = (gap[..., : self.size].square().sum(-1) + 1e-6).sqrt()
-        return d + gap[..., self.size :].relu().amax(-1) if self.directed else d
-
-    def returns(self, steps):
-        return torch.expm1(steps * math.log(self.spec.discount)) / (1 - self.spec.discount)
+    def steps(self, batch: Batch) -> Tensor:
+        return torch.ones_like(batch.remaining)
 
     def losses(self, transitions: Transitions) -> Losses:
-        t, achieved = transitions, self.spec.achieved
-        if self.mode == "td":
-            here, goal = self.embed(torch.stack([achieved(t.state), t.goal]))
-            there, slow = self.embed(torch.stack([achieved(t.next_state), t.goal]), self.target)
-            value = -self.distance(here, goal)
-            returns = t.reward - t.discount * self.distance(there, slow)
-            return {
-                "value_loss": expectile_loss(returns - value, self.expectile).mean(),
-                "value": value.detach().mean(),
-            }
-        here, there = self.embed(torch.stack([achieved(t.state), achieved(t.next_state)]))
-        step = self.distance(here, there)
-        apart = self.distance(here, here.roll(1, 0))
-        excess = (step - 1).relu()
+        """λ max(d(s, s') - 1, 0)² - log(1 + d(s, x) / horizon), for a random state x."""
+        places = self.spec.achieved(torch.stack([transitions.state, transitions.next_state]))
+        here, there = self.embed(places)
+        moved, step = distance(*places), distance(here, there)
+        stretch = (step - 1).relu() * (moved < JUMP * moved.mean())
+        apart = distance(here, torch.stack([here.roll(1 + shift, 0) for shift in range(STRANGERS)]))
         return {
-            "step_loss": self.tension * F.huber_loss(excess, torch.zeros_like(excess), delta=self.huber),
-            "spread_loss": -(apart / self.far).log1p().mean(),
-            "step": step.detach().mean(),
-            "apart": apart.detach().mean(),
+            "link_loss": self.tension * stretch.square().mean(),
+            "spread_loss": -(apart / self.spec.horizon).log1p().mean(),
         }
 
     def value(self, state: Tensor, goal: Tensor, target: bool = False) -> Tensor:
-        d = self.distance(*self.embed(torch.stack([self.spec.achieved(state), goal])))
-        return (-d).clamp(min=-0.99 / (1 - self.spec.discount)) if self.mode == "td" else self.returns(d)
+        steps, discount = distance(*self.embed(torch.stack([self.spec.achieved(state), goal]))), self.spec.discount
+        return torch.expm1(steps * math.log(discount)) / (1 - discount)
+
+
+def distance(first: Tensor, second: Tensor) -> Tensor:
+    return ((first - second).square().sum(-1) + 1e-12).sqrt()

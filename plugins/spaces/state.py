@@ -7,16 +7,23 @@ from lit_hrl import Encoder, Space, Spec, UsageError
 
 
 class StateSpace(Space):
-    """A subgoal is z - s, divided by its typical size in the dataset."""
+    """A subgoal is z - s, divided by its typical size in the dataset.
+
+    Args:
+        blind: The low level does not see the state's goal columns, so what it learns in one place holds everywhere.
+    """
 
     regimes = ("offline",)
     scale: Tensor
+    visible: Tensor
 
-    def __init__(self, spec: Spec, encoder: Encoder) -> None:
+    def __init__(self, spec: Spec, encoder: Encoder, blind: bool = False) -> None:
         super().__init__(spec, encoder)
         if spec.frame:
             raise UsageError("A difference of images is no subgoal. Set --model.space CodeSpace.")
         self.register_buffer("scale", torch.ones(self.size))
+        self.blind, visible = blind, [float(column not in spec.goal_columns) for column in range(spec.state_size)]
+        self.register_buffer("visible", torch.tensor(visible), persistent=False)
 
     def calibrate(self, state: Tensor, target: Tensor) -> None:
         typical = (target - self.spec.achieved(state)).square().mean(0).sqrt()
@@ -27,3 +34,6 @@ class StateSpace(Space):
 
     def decode(self, state: Tensor, subgoal: Tensor) -> Tensor:
         return self.spec.achieved(state) + subgoal * self.scale
+
+    def condition(self, state: Tensor, subgoal: Tensor) -> Tensor:
+        return super().condition(state * self.visible if self.blind else state, subgoal)

@@ -49,15 +49,24 @@ def planned(points, count=100):
 HAIRPIN = torch.tensor([(x, y) for x in range(21) for y in range(7) if y in (0, 6) or x == 20], dtype=torch.float32)
 
 
-def test_a_wall_that_a_smooth_value_hides_is_walked_round():
+def test_a_wall_that_a_smooth_value_hides_is_walked_round_to_the_goal_itself():
     planner, tools = planned(HAIRPIN)
-    state, goal, memory = HAIRPIN[:1], torch.tensor([[0.0, 6.0]]), planner.memory(1)
-    path = []
-    while (guidance := planner.guide(state, goal, tools, memory))[1]:
-        waypoint, _, memory = guidance
-        assert (waypoint - state).norm() <= 4.01
-        path.append(state := waypoint)
-    assert torch.cat(path)[:, 0].max() == 20 and (state - goal).norm() <= 4.01
+    path, goal, memory = [HAIRPIN[:1]], torch.tensor([[0.2, 6.0]]), planner.memory(1)
+    for _ in range(20):
+        waypoint, helps, memory = planner.guide(path[-1], goal, tools, memory)
+        assert helps and (waypoint - path[-1]).norm() <= 4.3
+        path.append(waypoint)
+    assert torch.cat(path)[:, 0].max() == 20 and torch.equal(path[-1], goal)
+
+
+def test_an_episode_that_gets_no_further_tries_later_waypoints_and_then_the_selector():
+    planner, tools = planned(HAIRPIN)
+    planner.near, tried, memory = 4, [], planner.memory(1)
+    for _ in range(17):
+        waypoint, helps, memory = planner.guide(HAIRPIN[:1], torch.tensor([[20.0, 0]]), tools, memory)
+        tried.append(float(waypoint[0, 0]) if helps else None)
+    first, second, third, fourth, again = tried[::4]
+    assert 0 < first < second < third and fourth is None and again == first == tried[3]
 
 
 def test_a_new_goal_or_a_sudden_move_is_planned_afresh_and_an_island_is_left_to_the_selector():

@@ -92,3 +92,12 @@ def test_a_folder_inside_a_sweep_keeps_its_variants(capsys):
     cli("report", "runs/hiql")
     out, errors = capsys.readouterr()
     assert "hiql (width=8)" in out and "hiql (width=16)" in out and not errors
+
+
+def test_a_run_from_before_an_option_existed_is_a_seed_of_one_that_leaves_it_alone(capsys):
+    write_run("old", 0, 0.5, settings={"model": {"low": {}}})
+    write_run("new", 1, 0.7, settings={"model": {"low": {"chunk": 1}}})
+    assert "60.0" in report(capsys).out
+    write_run("other", 2, 0.7, settings={"model": {"low": {"chunk": 4}}})
+    with pytest.raises(UsageError, match="chunk differs"):
+        report(capsys)

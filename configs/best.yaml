@@ -1,0 +1,30 @@
+# The strongest combination found for each family of tasks, sized for a CPU. Other tasks get the quickstart's ESD.
+presets: [bases/quick-esd.yaml, laptop]
+model: {name: best}
+evaluation: {every_steps: null}
+when:
+  pointmaze: &maze
+    model:
+      encoder: {features: 32, scale: 6}
+      space: {class_path: StateSpace, blind: true}
+      planner: GraphPlanner
+      goals: {policy_random: 0.5, balance: true}
+      high: {head: GaussianHead, objective: {temperature: 0.5}}
+      low: {critic: MetricCritic, discount: 0.999}
+    trainer: {max_steps: 4000}
+  antmaze: *maze
+  pointmaze offline:
+    model: {low: {head: GaussianHead}}
+  antmaze offline:  # the diffusion head stays, since an ant that acts on its mean can freeze
+    data: {goal: [0, 1]}
+    trainer: {max_steps: 40_000}
+  scene:
+    model:
+      encoder: PlainEncoder
+      goals: {policy_random: 0.2}
+      selector: {min_steps: 40, max_steps: 80, learn_q: true, members: 1, candidates: 8}
+      high: {objective: {temperature: 0.2}}
+      low: {objective: Cloning, critic: {max_steps: 25}, discount: 0.998, chunk: 4, goal_noise: 0.1}
+    data: {goal: [19, 20, 21, 28, 32, 36, 38]}  # the cube's place, both buttons, the drawer and the window
+    size: {width: 256}
+    trainer: {max_steps: 50_000}
