@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from peer import Peer
@@ -47,9 +48,8 @@ def draw(results):
     figure = Figure(figsize=(4.5 * len(results), 3), layout="constrained")
     for axes, (task, race) in zip(figure.subplots(1, len(results), squeeze=False)[0], results.items(), strict=True):
         for name, curve in race["curves"].items():
-            axes.plot(
-                *zip(*((seconds / 60, 100 * success) for seconds, success in curve), strict=True), ".-", label=name
-            )
+            seconds, success = np.transpose(curve)
+            axes.plot(seconds / 60, 100 * success, ".-", label=name)
         axes.set(xlabel=f"minutes on {race['cores']} CPU core(s)", ylabel="success (%)", xlim=0, ylim=(-3, 103))
         axes.set_title(f"{task}, collected data", fontsize=10)
     axes.legend(frameon=False, loc="center right")

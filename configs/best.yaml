@@ -8,16 +8,18 @@ when:
       encoder: {features: 32, scale: 6}
       space: {class_path: StateSpace, blind: true}
       planner: GraphPlanner
-      goals: {policy_random: 0.5, balance: true}
+      goals: {policy_random: 0.5}
       high: {head: GaussianHead, objective: {temperature: 0.5}}
-      low: {critic: MetricCritic, discount: 0.999}
-    trainer: {max_steps: 4000}
+      low: {head: GaussianHead, critic: MetricCritic, discount: 0.999}
   antmaze: *maze
   pointmaze offline:
-    model: {low: {head: GaussianHead}}
-  antmaze offline:  # the diffusion head stays, since an ant that acts on its mean can freeze
-    data: {goal: [0, 1]}
-    trainer: {max_steps: 40_000}
+    model: {goals: {balance: true}}
+    trainer: {max_steps: 4000}
+  antmaze offline:
+    model: {planner: {blend: 12}}
+    data: {goal: [0, 1]}  # its position
+    size: {width: 256}
+    trainer: {max_steps: 20_000}
   scene:
     model:
       encoder: PlainEncoder
@@ -27,4 +29,4 @@ when:
       low: {objective: Cloning, critic: {max_steps: 25}, discount: 0.998, chunk: 4, goal_noise: 0.1}
     data: {goal: [19, 20, 21, 28, 32, 36, 38]}  # the cube's place, both buttons, the drawer and the window
     size: {width: 256}
-    trainer: {max_steps: 50_000}
+    trainer: {max_steps: 40_000}

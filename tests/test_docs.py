@@ -99,6 +99,5 @@ def test_a_pages_links_resolve_and_its_commands_parse(page, capsys):
 def test_the_tables_of_scores_are_what_report_prints():
     rebuilt = runpy.run_path(str(REPO / "benchmarks/publish.py"))["rebuilt"]
     page = (REPO / "docs/results.md").read_text(encoding="utf-8")
-    assert (
-        rebuilt(page) == page and len(re.findall("^lit-hrl report", page, re.MULTILINE)) == page.count("| Task |") > 0
-    )
+    assert rebuilt(page) == page
+    assert len(re.findall("^lit-hrl report", page, re.MULTILINE)) == page.count("| Task |") > 0

@@ -16,7 +16,7 @@ NEEDED = {"method", "task", "seed", "success", "step", "train_seconds", "data", 
 COMPARED = ("protocol", "data", "precision", "code")
 FREE = ("protocol.seed", "model.compile", "model.reuse", "data.reused.seed", "data.source")
 """What may differ between seeds of one experiment. The data's fingerprint stands for its source."""
-ADDED = {"chunk": 1, "goal_noise": 0.0, "balance": False, "blind": False}
+ADDED = {"chunk": 1, "goal_noise": 0.0, "balance": False, "blind": False, "blend": 1}
 """Options that the results of 0.1.0 lack, and the values that those runs had in effect."""
 
 

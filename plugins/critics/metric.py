@@ -9,8 +9,8 @@ from lit_hrl import Batch, Critic, LevelSpec, Losses, Transitions, in_range
 
 STRANGERS = 8
 """How many other rows of the batch each state is pushed away from."""
-JUMP = 10
-"""A move this many times the usual length is a teleport, and not a way between two places."""
+JUMP = 4
+"""A move this many times as long as nine in ten of them is a teleport, and not a way between two places."""
 
 
 class MetricCritic(Critic):
@@ -42,7 +42,7 @@ class MetricCritic(Critic):
         places = self.spec.achieved(torch.stack([transitions.state, transitions.next_state]))
         here, there = self.embed(places)
         moved, step = distance(*places), distance(here, there)
-        stretch = (step - 1).relu() * (moved < JUMP * moved.mean())
+        stretch = (step - 1).relu() * (moved < JUMP * moved.sort().values[9 * len(moved) // 10])
         apart = distance(here, torch.stack([here.roll(1 + shift, 0) for shift in range(STRANGERS)]))
         return {
             "link_loss": self.tension * stretch.square().mean(),

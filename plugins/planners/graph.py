@@ -26,18 +26,23 @@ class GraphPlanner(Planner):
         landmarks: How many dataset states the graph has.
         reach: How far ahead a waypoint lies, as a share of the task's horizon.
         trust: The longest edge that costs about its length, in usual gaps between neighbouring landmarks.
+        blend: A waypoint is the mean of this many landmarks around it, which keeps a wide body off the walls.
     """
 
     states: Tensor
+    waypoints: Tensor
     neighbours: Tensor
     aim: Tensor
-    length: Tensor
+    cost: Tensor
 
-    def __init__(self, spec: LevelSpec, landmarks: int = 600, reach: float = 0.6, trust: float = 2.0) -> None:
+    def __init__(
+        self, spec: LevelSpec, landmarks: int = 600, reach: float = 0.6, trust: float = 2.0, blend: int = 1
+    ) -> None:
         super().__init__(spec)
         self.count = in_range("The planner's landmarks", landmarks, least=2, most=4096)
         self.reach = in_range("The planner's reach", reach, above=0) * spec.horizon
         self.trust = in_range("The planner's trust", trust, above=0)
+        self.blend = in_range("The planner's blend", blend, least=1)
 
     def steps(self, states: Tensor, targets: Tensor, tools: Tools) -> Tensor:
         """d = log(1 + (1 - γ) V) / log γ, between states and goals that broadcast against each other."""
@@ -53,31 +58,36 @@ class GraphPlanner(Planner):
     def prepare(self, states: Tensor, tools: Tools) -> None:
         chosen = farthest_points(self.spec.achieved(states), self.count).unique()
         self.register_buffer("states", states[chosen], persistent=False)
-        steps = self._to_landmarks(self.states, tools).fill_diagonal_(0)
-        nearest = torch.maximum(steps, steps.T).topk(min(NEIGHBOURS, len(steps)), largest=False)
+        steps = self._to_landmarks(self.states, tools).fill_diagonal_(-1)  # so that each is its own nearest
+        nearest = torch.maximum(steps, steps.T).sort(stable=True)
         gap = float(nearest.values[:, 1:4].median().clamp(min=1))
         self.near = max(self.reach, self.trust * gap)
-        routes = find_routes(steps.cpu().double().numpy(), self.trust * gap, self.near)
-        self.register_buffer("neighbours", nearest.indices, persistent=False)
-        self.register_buffer("aim", torch.from_numpy(routes.aim).to(steps.device), persistent=False)
-        self.register_buffer("length", torch.from_numpy(routes.length).to(steps), persistent=False)
+        routes = find_routes(steps.relu().cpu().double().numpy(), self.trust * gap, self.near)
+        tables = {
+            "neighbours": nearest.indices[:, :NEIGHBOURS].clone(),
+            "waypoints": self.spec.achieved(self.states)[nearest.indices[:, : self.blend]].mean(1),
+            "aim": torch.from_numpy(routes.aim).to(steps.device),
+            "cost": torch.from_numpy(routes.cost).to(steps),
+        }
+        for name, table in tables.items():
+            self.register_buffer(name, table, persistent=False)
 
     def memory(self, episodes: int) -> Memory:
         unknown, zero = torch.full((episodes,), -1), torch.zeros(episodes)
         goal = torch.zeros(episodes, self.spec.goal_size)
-        return {"at": unknown, "exit": unknown, "goal": goal, "shortest": zero, "stalled": zero}
+        return {"at": unknown, "exit": unknown, "goal": goal, "least": zero, "stalled": zero}
 
     def guide(self, state: Tensor, goal: Tensor, tools: Tools, memory: Memory) -> tuple[Tensor, Tensor, Memory]:
         at, exit, gap, lost = self._locate(state, goal, tools, memory)
-        length = self.length[at, exit]
-        advanced = lost | (length < memory["shortest"])
-        shortest, stalled = torch.where(advanced, length, memory["shortest"]), (memory["stalled"] + 1) * ~advanced
-        aim, skips = self.aim[at, exit], stalled // self.near % (MOST_SKIPS + 2)
+        cost = self.cost[at, exit]
+        afresh = lost | (cost < memory["least"]) | (memory["stalled"] + 1 >= (MOST_SKIPS + 2) * self.near)
+        least, stalled = torch.where(afresh, cost, memory["least"]), (memory["stalled"] + 1) * ~afresh
+        aim, skips = self.aim[at, exit], stalled // self.near
         for skip in range(MOST_SKIPS):
             aim = torch.where(skips > skip, self.aim[aim, exit], aim)
-        waypoint = torch.where((aim == exit)[:, None], goal, self.spec.achieved(self.states[aim]))
-        helps = (length < torch.inf) & (gap <= 2 * self.near) & (skips <= MOST_SKIPS)
-        return waypoint, helps, {"at": at, "exit": exit, "goal": goal.clone(), "shortest": shortest, "stalled": stalled}
+        waypoint = torch.where((aim == exit)[:, None], goal, self.waypoints[aim])
+        helps = (cost < torch.inf) & (gap <= 2 * self.near) & (skips <= MOST_SKIPS)
+        return waypoint, helps, {"at": at, "exit": exit, "goal": goal.clone(), "least": least, "stalled": stalled}
 
     def _locate(self, state: Tensor, goal: Tensor, tools: Tools, memory: Memory) -> tuple[Tensor, ...]:
         """The landmarks nearest the state and the goal, the steps to the first, and whether all were searched."""

@@ -16,8 +16,8 @@ class Routes(NamedTuple):
 
     aim: np.ndarray
     """The farthest landmark within reach on the route, or the next if none is."""
-    length: np.ndarray
-    """The route's steps, or infinity if there is none."""
+    cost: np.ndarray
+    """It falls with every hop of the route, and is infinite if there is none."""
 
 
 def find_routes(steps: np.ndarray, trusted: float, reach: float) -> Routes:
@@ -40,4 +40,4 @@ def find_routes(steps: np.ndarray, trusted: float, reach: float) -> Routes:
         aim[moving] = np.where((length[moving] <= reach) | (at[moving] == start[moving]), following, aim[moving])
         at[moving] = following
         moving = tuple(index[following != end[moving]] for index in moving)
-    return Routes(aim, np.where(np.isfinite(total), length, np.inf))
+    return Routes(aim, total)

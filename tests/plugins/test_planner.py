@@ -28,14 +28,15 @@ def graph(count, edges):
 
 def test_the_shorter_way_round_a_ring_is_taken_in_strides_of_the_reach():
     routes = find_routes(graph(12, {(i, (i + 1) % 12): (1, 1) for i in range(12)}), trusted=2, reach=2)
-    assert (route(routes, 0, 5), route(routes, 0, 8), routes.length[0, 8]) == ([0, 2, 4, 5], [0, 10, 8], 4)
+    assert (route(routes, 0, 5), route(routes, 0, 8)) == ([0, 2, 4, 5], [0, 10, 8])
+    assert routes.cost[0, 8] == pytest.approx(4 * (1 + 0.5**6))
 
 
 def test_a_one_way_shortcut_and_a_trap_are_avoided_and_a_needed_drop_is_taken():
     line = {(i, i + 1): (1, 1) for i in range(5)}
     routes = find_routes(graph(7, line | {(0, 5): (1, 1000), (1, 6): (1, 1000)}), trusted=2, reach=1)
     assert route(routes, 0, 5) == [0, 1, 2, 3, 4, 5]
-    assert route(routes, 3, 6) == [3, 2, 1, 6] and routes.length[6, 3] == np.inf
+    assert route(routes, 3, 6) == [3, 2, 1, 6] and routes.cost[6, 3] == np.inf
 
 
 def planned(points, count=100):
