@@ -34,7 +34,7 @@ def assert_every_head_learned(checkpoint):
     assert biases and all(bias.any() for bias in biases)  # they start at zero
 
 
-@pytest.mark.parametrize("method", ["quickstart", *(name for name in METHODS if name not in ONLINE_METHODS)])
+@pytest.mark.parametrize("method", ["quickstart", "best", *(name for name in METHODS if name not in ONLINE_METHODS)])
 def test_an_offline_preset_trains_saves_reloads_and_evaluates(method, data):
     checkpoint = fit("run", "-c", method, *SHORT_MAZE, "--data.source", data, "--trainer.max_steps=4")
     assert results("run")["episodes"] == 10 and method in results("run")["method"]

@@ -11,7 +11,7 @@ from lit_hrl_plugins.critics.metric import MetricCritic
 
 def test_it_learns_the_steps_round_a_bend_and_takes_a_teleport_for_no_way():
     way = [(x, 0) for x in range(10)] + [(10, y) for y in range(4)] + [(x, 4) for x in range(10, -1, -1)]
-    states = np.float32([*way, *way, *way, (30, 30)]) / 5
+    states = np.float32([*way, *way, *way, *((x, 12) for x in range(8))]) / 5
     ends = np.array([len(way) - 1, 2 * len(way) - 1, len(states) - 1])
     torch.manual_seed(0)
     agent = offline_agent(critic=MetricCritic, width=32, horizon=5, discount=0.999)
@@ -22,7 +22,7 @@ def test_it_learns_the_steps_round_a_bend_and_takes_a_teleport_for_no_way():
         optimizer.zero_grad()
         sum(critic.losses(batch.segments(critic.steps(batch), batch.goal)).values()).backward()
         optimizer.step()
-    start, middle, end, beyond = torch.from_numpy(states[[0, 5, len(way) - 1, -1]])
+    start, middle, end, beyond = torch.from_numpy(states[[0, 5, len(way) - 1, -8]])
     steps = -critic.value(torch.stack([start, start, start, end]), torch.stack([start, middle, end, beyond])).detach()
     assert steps[:3].tolist() == pytest.approx([0, 5, 24], rel=0.25, abs=0.01)  # in a straight line, the last is 4
     assert steps[3] > 10

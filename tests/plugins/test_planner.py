@@ -39,9 +39,9 @@ def test_a_one_way_shortcut_and_a_trap_are_avoided_and_a_needed_drop_is_taken():
     assert route(routes, 3, 6) == [3, 2, 1, 6] and routes.cost[6, 3] == np.inf
 
 
-def planned(points, count=100):
+def planned(points, **options):
     """A planner whose value knows only straight-line distance, and so sees through walls."""
-    planner = GraphPlanner(offline_agent(horizon=5, discount=0.99).high.spec, landmarks=count)
+    planner = GraphPlanner(offline_agent(horizon=5, discount=0.99).high.spec, **options)
     tools = SimpleNamespace(value=lambda state, goal: (0.99 ** (state - goal).norm(dim=-1) - 1) / 0.01)
     planner.prepare(points, tools)
     return planner, tools
@@ -90,3 +90,13 @@ def test_the_planner_needs_no_retraining_and_changes_no_training(data):
     assert len(load_policy(with_planner).agent.planner.states) == 20
     with pytest.raises(UsageError, match="needs a high level"):
         fit("flat", *words, "-c", "gcbc", "-c", "planner")
+
+
+def test_blended_waypoints_keep_to_the_middle_of_a_corridor():
+    corridor = torch.cartesian_prod(torch.arange(12.0), torch.tensor([-1.0, 0, 1]))
+    state, goal = torch.tensor([[0.0, 1]]), torch.tensor([[11.0, 1]])
+    sides = []
+    for blend in (1, 12):
+        planner, tools = planned(corridor, blend=blend)
+        sides.append(float(planner.guide(state, goal, tools, planner.memory(1))[0][0, 1]))
+    assert sides[0] == 1 and sides[1] < 0.5
