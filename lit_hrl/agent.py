@@ -87,6 +87,8 @@ class Agent(nn.Module):
 
     def _guiding_q(self, name: str, level: Level) -> Callable[[Tensor, Tensor, Tensor], Tensor]:
         critic, selector = level.critic, self.selector
+        if self.spec.discrete or not self.space.decodes:
+            raise UsageError("Guidance needs continuous actions, and subgoals that are states. Use -c esd here.")
         if level.head.steers and name == "high" and selector is not None and selector.has_q:
             return selector.subgoal_q
         if level.head.steers and critic is not None and critic.has_q:

@@ -25,6 +25,7 @@ class Evaluation:
         every_steps: The steps between evaluations during training. With null, there are none.
         seed: The same seed gives the same score. By default, the run's seed.
         pictures: Draw TensorBoard's pictures at each evaluation of a run.
+        anywhere: In one of OGBench's mazes, go between random free cells in place of its five goals.
     """
 
     episodes: int = 50
@@ -32,6 +33,7 @@ class Evaluation:
     every_steps: int | None = None
     seed: int | None = None
     pictures: bool = True
+    anywhere: bool = False
 
     def __post_init__(self) -> None:
         for name in ("episodes", "interim_episodes", "every_steps"):

@@ -78,6 +78,8 @@ class Step(nn.Module):
 
 def export(agent: Agent, path: Path, episodes: int = 1) -> dict[str, Tensor]:
     """Write the graph for a batch of `episodes`, and return an example of each of its inputs."""
+    if any(level.objective.guides for level in agent.levels().values()):
+        raise UsageError("A guided policy takes gradients as it acts, and cannot be exported. Use load_policy.")
     if path.suffix == ".onnx":
         require("onnxscript", "export", "Writing ONNX")
     step = Step(agent, episodes).eval()

@@ -51,7 +51,7 @@ class Level(nn.Module):
 
     def __init__(self, recipe: LevelRecipe, spec: LevelSpec) -> None:
         super().__init__()
-        self.spec = spec if recipe.discount is None else replace(spec, discount=recipe.discount)
+        self.spec = replace(spec, discount=recipe.discount) if recipe.discount and spec.regime == "online" else spec
         self.exploration, self.chunk, self.goal_noise = recipe.exploration, recipe.chunk, recipe.goal_noise
         self.head, self.objective = recipe.head(self.spec), recipe.objective
         self.critic = recipe.critic(self.spec) if recipe.critic else None

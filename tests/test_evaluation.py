@@ -95,7 +95,7 @@ def cell_in(maze, frame):
 
 
 def test_anywhere_goes_between_all_cells_that_can_be_walked_to():
-    simulator = Task(dataset="pointmaze-teleport-navigate-v0", evaluation_options={"anywhere": True}).simulator()
+    simulator = Task(dataset="pointmaze-teleport-navigate-v0").simulator(anywhere=True)
     maze = simulator.env.unwrapped
     pairs = [[maze.xy_to_ij(place) for place in simulator.reset(0, seed)[:2]] for seed in range(300)]
     free = {tuple(cell) for cell in np.argwhere(maze.maze_map == 0).tolist()} - {(1, 7), (4, 6), (5, 1)}

@@ -4,5 +4,4 @@ model:
   name: rvs-g
   network: {activation: relu}
 when:
-  antmaze: {data: {goal: [0, 1]}}
-  images: {data: {goal: null}}
+  antmaze: {model: {goal: [0, 1]}}

@@ -15,10 +15,5 @@ when:
     trainer: {max_steps: 500_000}
   kitchen: &half {trainer: {max_steps: 500_000}}
   calvin: *half
-  rvs-g:  # its code's settings for AntMaze
-    size: {width: 1024, depth: 2, batch: 16384, rate: 1e-3}
-    trainer: {max_steps: 20_000}
-    evaluation: {every_steps: 2000}
-  rvs-g images: {size: {batch: 256}}
   ant:
     trainer: {max_steps: 1_000_000}

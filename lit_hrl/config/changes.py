@@ -3,10 +3,12 @@
 from lit_hrl.config.tree import Tree, get
 from lit_hrl.errors import UsageError
 
-IN_THE_WEIGHTS = ("data.standardize", "data.holdout", "data.state", "data.goal", "data.action")
+IN_THE_WEIGHTS = ("data.standardize", "data.holdout", "data.state", "data.goal", "model.goal", "data.action")
 IN_THE_RUN = ("seed_everything", "task", "model", "data.fraction")
 """What a replay, an optimiser's state or the meaning of the run's score depends on."""
 FREE = ("model.compile", "model.planner")
+ADDED = {"chunk": 1, "goal_noise": 0.0, "balance": False, "blind": False}
+"""Options that the checkpoints and results of 0.1.0 lack, and the values that those runs had in effect."""
 
 
 def refuse_changes(stored: Tree, asked: Tree, resuming: bool) -> None:
@@ -17,7 +19,7 @@ def refuse_changes(stored: Tree, asked: Tree, resuming: bool) -> None:
 def _compare(option: str, before: object, now: object) -> None:
     if isinstance(before, dict) and isinstance(now, dict):
         for key in before | now:
-            _compare(f"{option}.{key}", before.get(key), now.get(key))
+            _compare(f"{option}.{key}", before.get(key, ADDED.get(key)), now.get(key, ADDED.get(key)))
     elif before != now and not option.startswith(FREE):
         raise UsageError(
             f"This run was trained with --{option} {before}, which cannot become {now}. Leave it as it was, or start "

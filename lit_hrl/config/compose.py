@@ -37,7 +37,7 @@ def compose(names: list[str], flags: Tree | None = None, stored: Tree | None = N
         return reduce(merge, [presets.load_file(presets.DEFAULTS, tags), combine(layers), last])
 
     first = merged(set())
-    tags = {str(get(first, *key.split("."))) for key in ("model.regime", "model.name", "task.family", "size.name")}
+    tags = {str(get(first, *key.split("."))) for key in ("model.regime", "task.family", "size.name")}
     config = merged({*tags, *str(get(first, "task", "name")).split("-"), *map(str, get(first, "task", "traits") or [])})
     _name_after_selector(config, flags or {})
     try:

@@ -80,7 +80,7 @@ class Batch:
 
 
 class Sampler(nn.Module):
-    """Holds a dataset without copying it, and keeps nothing for each row beyond the data itself."""
+    """Holds a dataset without copying it, and keeps nothing else that grows with its rows."""
 
     observations: Tensor
     actions: Tensor

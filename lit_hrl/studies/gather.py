@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lit_hrl.config import presets
+from lit_hrl.config.changes import ADDED
 from lit_hrl.config.tree import flattened, get
 from lit_hrl.errors import UsageError, did_you_mean
 from lit_hrl.runs.folder import CONFIG, RESULTS, RESULTS_FORMAT
@@ -16,8 +17,6 @@ NEEDED = {"method", "task", "seed", "success", "step", "train_seconds", "data", 
 COMPARED = ("protocol", "data", "precision", "code")
 FREE = ("protocol.seed", "model.compile", "model.reuse", "data.reused.seed", "data.source")
 """What may differ between seeds of one experiment. The data's fingerprint stands for its source."""
-ADDED = {"chunk": 1, "goal_noise": 0.0, "balance": False, "blind": False, "blend": 1}
-"""Options that the results of 0.1.0 lack, and the values that those runs had in effect."""
 
 
 @dataclass
@@ -46,7 +45,7 @@ def gather(paths: list[Path], by: list[str]) -> tuple[list[Experiment], list[str
             missing.append(str(file.parent if file.name == RESULTS else file))
             continue
         variant = ", ".join(
-            filter(None, [variant, *(f"{key.removeprefix('model.')}={_facts(run).get(key)}" for key in by)])
+            filter(None, [variant, *(f"{key.removeprefix('model.')}={_fact(_facts(run), key)}" for key in by)])
         )
         groups[run["method"], run["task"] or "none", variant][file] = run
     known = {key for runs in groups.values() for run in runs.values() for key in _facts(run)}
@@ -62,17 +61,25 @@ def _candidates(path: Path) -> dict[Path, str]:
     """Where results are or should be, each with its variant in a sweep. What `test` wrote counts only when named."""
     if path.is_file():
         return {path: ""}
-    above = [folder / MANIFEST for folder in path.parents if (folder / MANIFEST).is_file()]
+    above = [folder / MANIFEST for folder in path.resolve().parents if (folder / MANIFEST).is_file()]
     files = {
-        file: run["variant"]
+        path / file.relative_to(path.resolve()): variant
         for manifest in [*above, *sorted(path.rglob(MANIFEST))]
-        for name, run in json.loads(manifest.read_text(encoding="utf-8")).items()
-        if (file := manifest.parent / name / RESULTS).is_relative_to(path)
+        for name, variant in _variants(manifest).items()
+        if (file := manifest.parent.resolve() / name / RESULTS).is_relative_to(path.resolve())
     }
     others = [config.with_name(RESULTS) for config in path.rglob(CONFIG)]
     others += [file for file in path.rglob(RESULTS) if file.parent == path or not file.parent.match("test-*")]
     others += [file for file in path.glob("*.json") if file.name != MANIFEST and not (files or others)]
     return files | {file: "" for file in sorted(others) if file not in files}
+
+
+def _variants(manifest: Path) -> dict[str, str]:
+    """By the folder of each run. Another program's file of the same name has none."""
+    try:
+        return {name: run["variant"] for name, run in json.loads(manifest.read_bytes()).items()}
+    except (ValueError, AttributeError, KeyError, TypeError):
+        return {}
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -103,14 +110,17 @@ def _facts(run: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _fact(facts: dict[str, Any], key: str) -> Any:
+    return facts.get(key, ADDED.get(key.rpartition(".")[2]))
+
+
 def _refuse_mixing(runs: dict[Path, dict[str, Any]]) -> None:
     first_file, first = next(iter(runs.items()))
     seeds: dict[int, Path] = {}
     for file, run in runs.items():
         ours, theirs = _facts(first), _facts(run)
         for key in ours | theirs:
-            implied = ADDED.get(key.rpartition(".")[2])
-            if key in FREE or ours.get(key, implied) == theirs.get(key, implied):
+            if key in FREE or _fact(ours, key) == _fact(theirs, key):
                 continue
             raise UsageError(
                 f"These runs cannot be averaged, since {key} differs:\n  {first_file}: {ours.get(key)}\n  {file}: "

@@ -13,7 +13,7 @@ from lit_hrl.errors import UsageError, did_you_mean
 from lit_hrl.studies.gather import Experiment
 
 COLUMNS = ("Task", "Method", "Success", "95% interval", "Seeds", "By seed", "Published", "Data", "Steps", "Minutes")
-SHARES = ("without_planner", "per_task.")
+SHARES = ("success", "without_planner", "per_task.")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
 LATEX |= {character: f"\\{character}" for character in "&%$#_{}"}

@@ -90,8 +90,6 @@ class AnywhereSimulator(OGBenchSimulator):
     protocol = "OGBench's maze: any two free cells, success at the episode's end"
 
     def __init__(self, dataset: str, **arguments: Any) -> None:
-        if "maze" not in dataset:
-            raise UsageError(f"{dataset} has no cells to go between. Drop -c anywhere.")
         super().__init__(dataset, **arguments)
         maze, self.cases = self.env.unwrapped, ["anywhere"]
         free = maze.maze_map == 0

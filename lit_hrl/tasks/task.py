@@ -70,8 +70,7 @@ class Task:
         suite: The simulator, where it is neither OGBench's nor a plain Gymnasium environment.
         download: The address or Minari id of the official data, where that is not OGBench's.
         env_args: Keyword arguments for the environment.
-        evaluation_options: The options of `reset` during evaluation, such as a fixed goal. In OGBench's
-            mazes, `anywhere: true` scores between random cells.
+        evaluation_options: The options of `reset` during evaluation, such as a fixed goal.
         horizon: The natural subgoal distance, in steps.
         discount: The discount per step offline, and per high-level decision online.
         subgoal_range: How far an online subgoal may reach, in the goal's units. By default, as far as goals lie.
@@ -108,13 +107,14 @@ class Task:
     def scored(self) -> bool:
         return bool(self.dataset or self.env or self.suite)
 
-    def simulator(self) -> Simulator:
+    def simulator(self, anywhere: bool = False) -> Simulator:
+        if anywhere and "maze" not in (self.dataset or ""):
+            raise UsageError(f"{self.name} is not one of OGBench's mazes. Drop -c anywhere.")
         # Imported here, since training on a file and loading a policy need no simulator.
         if self.dataset:
             from lit_hrl.tasks.ogbench import AnywhereSimulator, OGBenchSimulator
 
-            kind = AnywhereSimulator if self.evaluation_options.get("anywhere") else OGBenchSimulator
-            return kind(self.dataset, **self.env_args)
+            return (AnywhereSimulator if anywhere else OGBenchSimulator)(self.dataset, **self.env_args)
         if self.suite == "kitchen":
             from lit_hrl.tasks.kitchen import KitchenSimulator
 

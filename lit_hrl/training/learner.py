@@ -191,7 +191,7 @@ class Learner(lightning.LightningModule, ABC):
 
     @cached_property
     def simulator(self) -> Simulator:
-        return self.task.simulator()
+        return self.task.simulator(self.evaluation.anywhere)
 
     # The budget
 

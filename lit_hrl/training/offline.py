@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from lit_hrl.config.tree import get
 from lit_hrl.data.columns import pick
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.places import spread_states
@@ -34,6 +35,7 @@ class Offline(Learner):
 
     Args:
         data: Where the dataset comes from.
+        goal: The state columns that this method takes for a goal, unless --data.goal names them or states are images.
         goals: Where training goals come from.
         value_stage: The share of the budget in which only values train, before only policies do. With 0, they
             train together throughout.
@@ -49,11 +51,13 @@ class Offline(Learner):
         goals: GoalMix = GoalMix(),  # noqa: B008  (frozen)
         value_stage: float = 0.0,
         reuse: str | None = None,
+        goal: list[int] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         in_range("--model.value_stage", value_stage, least=0, below=1)
         self.data, self.goals, self.value_stage, self.reuse = data, goals, value_stage, reuse
+        self._goal, self._trained_on = goal, self.task.dataset
 
     @cached_property
     def dataset(self) -> tuple[Episodes, Episodes | None]:
@@ -97,8 +101,8 @@ class Offline(Learner):
             features, frame = self.size.width, episodes.observations.shape[1:]
             return Shapes(features, actions, tuple(range(features)), frame=frame, discrete=episodes.discrete)
         names, layout = episodes.names("observations"), episodes.origin.layout
-        if self.data.goal:
-            goal = tuple(pick(names, self.data.goal, "goal"))
+        if wanted := self.data.goal or self._goal:
+            goal = tuple(pick(names, wanted, "goal"))
         elif self.task.scored:
             goal = self.simulator.goal_columns
         else:
@@ -164,9 +168,14 @@ class Offline(Learner):
                 "Point --data.source at the original, or start a new run."
             )
 
+    def restore(self, checkpoint: dict[str, Any]) -> None:
+        super().restore(checkpoint)
+        self._trained_on = get(checkpoint[KEY]["config"], "task", "dataset")
+
     def check_testable(self) -> None:
         super().check_testable()
-        self.simulator.check_data(self.sample.numpy())
+        if self.task.dataset != self._trained_on:  # its own task has checked all the data, and not only the sample
+            self.simulator.check_data(self.sample.numpy())
 
     def make_losses(self) -> list[Callable[[], Losses]]:
         agent, sampler, low = self.agent, self.samplers["training"].to(self.device), not self.reuse

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from lit_hrl import Critic, Head, LevelSpec, Losses, Transitions
+from lit_hrl import Critic, Head, LevelSpec, Losses, Transitions, UsageError
 
 
 class ContrastiveCritic(Critic):
@@ -19,6 +19,8 @@ class ContrastiveCritic(Critic):
 
     def __init__(self, spec: LevelSpec) -> None:
         super().__init__(spec)
+        if not (spec.space.decodes or spec.space.taught_by_low):
+            raise UsageError("ContrastiveCritic would leave a subgoal code untrained. Set --model.space StateSpace.")
         encoder = spec.space.encoder
         self.phi = spec.network(encoder.state_size + spec.choice_size, spec.width, members=2, layer_norm=True)
         self.psi = spec.network(encoder.goal_size, spec.width, members=2, layer_norm=True)

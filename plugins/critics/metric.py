@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from lit_hrl import Batch, Critic, LevelSpec, Losses, Transitions, in_range
+from lit_hrl import Batch, Critic, LevelSpec, Losses, Transitions, UsageError, in_range
 
 STRANGERS = 8
 """How many other rows of the batch each state is pushed away from."""
@@ -28,6 +28,8 @@ class MetricCritic(Critic):
 
     def __init__(self, spec: LevelSpec, size: int = 32, tension: float = 4.0) -> None:
         super().__init__(spec)
+        if not (spec.space.decodes or spec.space.taught_by_low):
+            raise UsageError("MetricCritic would leave a subgoal code untrained. Set --model.space StateSpace.")
         self.tension, size = in_range("The critic's tension", tension, above=0), in_range("Its size", size, least=1)
         self.network = spec.network(spec.space.encoder.goal_size, size, layer_norm=True, final_variance=0.1)
 
@@ -42,7 +44,8 @@ class MetricCritic(Critic):
         places = self.spec.achieved(torch.stack([transitions.state, transitions.next_state]))
         here, there = self.embed(places)
         moved, step = distance(*places), distance(here, there)
-        stretch = (step - 1).relu() * (moved < JUMP * moved.sort().values[9 * len(moved) // 10])
+        usual = moved.sort().values[9 * len(moved) // 10]
+        stretch = (step - 1).relu() * ((moved < JUMP * usual) | (usual < 1e-5))  # data that rarely moves has no jumps
         apart = distance(here, torch.stack([here.roll(1 + shift, 0) for shift in range(STRANGERS)]))
         return {
             "link_loss": self.tension * stretch.square().mean(),

@@ -11,6 +11,7 @@ class StateSpace(Space):
 
     Args:
         blind: The low level does not see the state's goal columns, so what it learns in one place holds everywhere.
+            Where a goal is a whole state, it then sees only the subgoal: give a body --data.goal.
     """
 
     regimes = ("offline",)

@@ -115,3 +115,10 @@ def test_quick_commands_do_not_import_torch(word):
     command = [sys.executable, "-X", "importtime", "-m", "lit_hrl", word]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "lit_hrl.cli.main" in imports and "torch" not in imports
+
+
+def test_a_methods_goal_goes_with_it_and_anywhere_outlasts_the_task(capsys):
+    first = ["-c", "anywhere", "-c", "rvs-g", "-c", "antmaze-medium-navigate"]
+    assert settings(capsys, *first)["model"]["goal"] == [0, 1]
+    second = settings(capsys, *first, "-c", "esd", "-c", "antmaze-large-stitch")
+    assert second["model"]["goal"] is second["data"]["goal"] is None and second["evaluation"]["anywhere"]

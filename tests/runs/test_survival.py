@@ -140,3 +140,15 @@ def test_the_value_stage_trains_no_policy_and_the_policy_stage_no_value(data, mo
     for name in (name for name in final if name.endswith("bias")):
         is_policy = ".head." in name
         assert (bool(halfway[name].any()), torch.equal(halfway[name], final[name])) == (not is_policy, not is_policy)
+
+
+def test_a_checkpoint_from_before_an_option_existed_resumes(data):
+    checkpoint = fit("run", "-c", "esd", *SHORT_MAZE, "--data.source", data, "--trainer.max_steps=4")
+    content = stored(checkpoint)
+    model = content["lit_hrl"]["config"]["model"]
+    del model["goal"], model["goals"]["balance"], model["space"]["blind"], model["low"]["chunk"], model["high"]["chunk"]
+    torch.save(content, checkpoint)
+    with pytest.raises(UsageError, match="goal_noise"):
+        cli("fit", "--ckpt_path", checkpoint, "--trainer.max_steps=6", "--model.low.goal_noise=1")
+    cli("fit", "--ckpt_path", checkpoint, "--trainer.max_steps=6")
+    assert results("run")["step"] == 6

@@ -84,12 +84,14 @@ def test_show_adds_fields_of_the_results(capsys):
         report(capsys, "--show=final_distanse")
 
 
-def test_a_folder_inside_a_sweep_keeps_its_variants(capsys):
+def test_a_folder_inside_a_sweep_keeps_its_variants(capsys, monkeypatch):
     for width in (8, 16):
         write_run(f"hiql/{width}", 0, 0.5, settings={"size": {"width": width}})
     plan = {f"{method}/{width}": {"variant": f"width={width}"} for method in ("hiql", "esd") for width in (8, 16)}
     Path("runs/sweep.json").write_text(json.dumps(plan))
-    cli("report", "runs/hiql")
+    Path("sweep.json").write_text("[1, 2]")  # some other program's
+    monkeypatch.chdir("runs/hiql")
+    cli("report", ".")
     out, errors = capsys.readouterr()
     assert "hiql (width=8)" in out and "hiql (width=16)" in out and not errors
 

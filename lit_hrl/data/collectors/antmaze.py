@@ -1,4 +1,4 @@
-"""Ant-maze data, from a walker that follows a heading. `make walker` trains it."""
+"""Ant-maze data, from a walker that follows a heading. benchmarks/walker.py trains it."""
 
 from pathlib import Path
 from typing import Any
