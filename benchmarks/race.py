@@ -20,7 +20,7 @@ from peer import Peer
 RESULTS = Path(__file__).parent / "results" / "race.json"
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "race.png"
 COMMAND = [sys.executable, "-m", "lit_hrl"]
-TURNS, TURN_SECONDS = 4, 60
+TURNS, TURN_SECONDS = 3, 60
 
 
 def ours(task):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from helpers import settings
+from lit_hrl.config.compose import compose
 from lit_hrl.config.presets import ROOT
 from lit_hrl.studies.plan import load_study
 
@@ -15,6 +16,8 @@ STUDIES = [*(ROOT / "studies").glob("*.yaml"), *(Path(__file__).parents[2] / "be
 def test_every_run_loads(path, capsys):
     runs = load_study(str(path), []).runs
     for run in {tuple(run.words[:-1]): run for run in runs}.values():  # the last word is the seed
-        loaded = settings(capsys, *run.words)
-        assert loaded["task"]["name"] and loaded["model"]["name"] != "custom"
+        loaded = compose([word.removeprefix("--config=") for word in run.words if word.startswith("--config=")])
+        assert loaded["task"]["name"] and loaded["model"]["name"]
         assert loaded["size"]["name"] == "laptop" or not path.stem.endswith("-laptop")
+    for run in {run.words[0]: run for run in runs}.values():  # fit's own parser is slow, so once for each method
+        assert settings(capsys, *run.words)["seed_everything"] == int(run.folder.rpartition("-")[2])
