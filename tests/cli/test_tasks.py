@@ -43,11 +43,12 @@ def test_a_collected_task(task):
 
 
 @pytest.mark.parametrize("task", ["antmaze-large-stitch", "antsoccer-arena-navigate", "scene-play"])
-def test_an_ogbench_task(task):
+@pytest.mark.parametrize("method", ["hiql", "best"])
+def test_an_ogbench_task(method, task):
     simulator = OGBenchSimulator(f"{task}-v0")
     start = simulator.reset(0, 0).state
     Episodes.from_arrays([[start] * 3], [np.zeros((2, len(simulator.action_low)))]).save("data.npz")
-    fit("run", "-c", task, "-c", "hiql", "--data.source=data.npz", *BRIEFLY)
+    fit("run", "-c", task, "-c", method, "--data.source=data.npz", *BRIEFLY)
     assert_scored(task)
 
 
