@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -46,7 +47,7 @@ class GraphPlanner(Planner):
 
     def steps(self, states: Tensor, targets: Tensor, tools: Tools) -> Tensor:
         """d = log(1 + (1 - γ) V) / log γ, between states and goals that broadcast against each other."""
-        shape = torch.broadcast_shapes(states.shape[:-1], targets.shape[:-1])
+        shape = np.broadcast_shapes(states.shape[:-1], targets.shape[:-1])  # torch's takes far longer
         value = tools.value(states.expand(*shape, -1), targets.expand(*shape, -1))
         return (1 + (1 - self.spec.discount) * value).clamp(1e-4, 1.0).log() / math.log(self.spec.discount)
 
@@ -82,11 +83,13 @@ class GraphPlanner(Planner):
         cost = self.cost[at, exit]
         afresh = lost | (cost < memory["least"]) | (memory["stalled"] + 1 >= (MOST_SKIPS + 2) * self.near)
         least, stalled = torch.where(afresh, cost, memory["least"]), (memory["stalled"] + 1) * ~afresh
-        aim, skips = self.aim[at, exit], stalled // self.near
-        for skip in range(MOST_SKIPS):
-            aim = torch.where(skips > skip, self.aim[aim, exit], aim)
+        aim, helps = self.aim[at, exit], (cost < torch.inf) & (gap <= 2 * self.near)
+        if torch.compiler.is_exporting() or stalled.max() >= self.near:
+            skips = stalled // self.near
+            helps &= skips <= MOST_SKIPS
+            for skip in range(MOST_SKIPS):
+                aim = torch.where(skips > skip, self.aim[aim, exit], aim)
         waypoint = torch.where((aim == exit)[:, None], goal, self.waypoints[aim])
-        helps = (cost < torch.inf) & (gap <= 2 * self.near) & (skips <= MOST_SKIPS)
         return waypoint, helps, {"at": at, "exit": exit, "goal": goal.clone(), "least": least, "stalled": stalled}
 
     def _locate(self, state: Tensor, goal: Tensor, tools: Tools, memory: Memory) -> tuple[Tensor, ...]:
