@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from lit_hrl.config.tree import get
-from lit_hrl.data.columns import pick
+from lit_hrl.data.columns import Wanted, pick
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.places import spread_states
 from lit_hrl.data.sampler import GoalMix, Sampler
@@ -51,7 +51,7 @@ class Offline(Learner):
         goals: GoalMix = GoalMix(),  # noqa: B008  (frozen)
         value_stage: float = 0.0,
         reuse: str | None = None,
-        goal: list[int] | None = None,
+        goal: Wanted = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
