@@ -38,8 +38,17 @@ def test_a_corridor_is_solved_with_the_logs_own_action_labels(see):
     assert results("run")["validation"]["value_rank"] > 0.1  # the walks are random, so it cannot be high
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if name not in ONLINE_METHODS])
-def test_every_offline_method_trains_its_image_encoder(method):
+GUIDED = ["esd-aclf", "esd-qclf"]
+
+
+@pytest.mark.parametrize("method", GUIDED)
+def test_guidance_refuses_images_and_discrete_actions(method):
+    with pytest.raises(UsageError, match="Guidance needs continuous actions"):
+        fit("run", "-c", method, "-c", "laptop", *corridor("data.npz", picture))
+
+
+@pytest.mark.parametrize("method", [name for name in METHODS if name not in ONLINE_METHODS + GUIDED])
+def test_every_other_offline_method_trains_its_image_encoder(method):
     words = ["-c", method, "-c", "laptop", *corridor("data.npz", picture), "--model.encoder.crop=0.5"]
     name = "agent.encoder.stages.0.weight"
     checkpoint = fit("run", *words, "--trainer.max_steps=1", "--size.decay=0")
