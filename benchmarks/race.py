@@ -7,7 +7,6 @@ import argparse
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -16,10 +15,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from peer import Peer
+from waits import COMMAND, training
 
 RESULTS = Path(__file__).parent / "results" / "race.json"
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "race.png"
-COMMAND = [sys.executable, "-m", "lit_hrl"]
 TURNS, TURN_SECONDS = 3, 60
 
 
@@ -27,11 +26,7 @@ def ours(task):
     with tempfile.TemporaryDirectory() as folder:
         words = ["-c", "best", "-c", task, "--data.source=collect", "--evaluation.every_steps=1000"]
         words += ["--evaluation.episodes=10", "--seed_everything=0", f"--trainer.default_root_dir={folder}/run"]
-        cold, start = os.environ | {"TORCHINDUCTOR_CACHE_DIR": f"{folder}/cache"}, time.perf_counter()
-        with subprocess.Popen([*COMMAND, "fit", *words], stderr=subprocess.PIPE, env=cold) as fit:
-            while b"step/s" not in (output := os.read(fit.stderr.fileno(), 4096)):
-                assert output, "The run ended before its first update."
-            ready = time.perf_counter() - start
+        with training(*words, env=os.environ | {"TORCHINDUCTOR_CACHE_DIR": f"{folder}/cache"}) as (fit, ready):
             fit.communicate()
         curve = json.loads(Path(folder, "run/results.json").read_text())["curve"]
     return [(ready, 0), *((ready + point["train_seconds"], point["success"]) for point in curve)]

@@ -22,17 +22,16 @@ def main():
     parser.add_argument("--width", type=int, default=512)
     parser.add_argument("--batch", type=int, default=1024)
     parser.add_argument("--seconds", type=float, default=0.8, help="of updates in a turn")
-    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
     dataset, config = Path(options.data).stem, get_config()
     if "stitch" in dataset:  # its published setting
         config.actor_p_randomgoal = config.actor_p_trajgoal = 0.5
-    np.random.seed(options.seed)
+    np.random.seed(0)
     config.actor_hidden_dims = config.value_hidden_dims = (options.width,) * 3
     data = HGCDataset(Dataset.create(**ogbench.load_dataset(options.data, compact_dataset=True)), config)
     example = data.sample(1)
-    agent = HIQLAgent.create(options.seed, example["observations"], example["actions"], config)
+    agent = HIQLAgent.create(0, example["observations"], example["actions"], config)
 
     def update(agent):
         start, steps = time.perf_counter(), 0

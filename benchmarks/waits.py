@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -123,18 +124,24 @@ def bare_import():
     return wall_seconds(sys.executable, "-c", "import torch, lightning; from diffusers import DDPMScheduler")
 
 
-def first_update():
-    """Until the quickstart's progress bar appears, which is after its first 20 updates."""
+@contextmanager
+def training(*words, env=None):
+    """A `fit` whose progress bar has appeared, which is after its first 20 updates, and the seconds that took."""
+    start = time.perf_counter()
+    with subprocess.Popen([*COMMAND, "fit", *words], stderr=subprocess.PIPE, env=env) as fit:
+        while b"step/s" not in (output := os.read(fit.stderr.fileno(), 4096)):
+            assert output, "The run ended before its first update."
+        yield fit, time.perf_counter() - start
 
+
+def first_update():
     def start_up():
-        with tempfile.TemporaryDirectory() as folder:
-            command = [*COMMAND, "fit", "-c", "quickstart", f"--trainer.default_root_dir={folder}"]
-            start = time.perf_counter()
-            with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
-                while b"step/s" not in (output := os.read(process.stderr.fileno(), 4096)):
-                    assert output, "The quickstart ended before its first update."
-                process.kill()
-                return time.perf_counter() - start
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            training("-c", "quickstart", f"--trainer.default_root_dir={folder}") as (fit, seconds),
+        ):
+            fit.kill()
+        return seconds
 
     start_up()  # fills the caches
     return {"lit-hrl": start_up(), "import": bare_import()}

@@ -106,6 +106,12 @@ class Agent(nn.Module):
                     f"{type(part).__name__} cannot train {regime}, only {' or '.join(part.regimes)}. "
                     "Choose another part: docs/plugins.md has the table of what goes together."
                 )
+        if (critic := self.low.critic) is not None:
+            kind = type(critic).__name__
+            if not (critic.trains_space or self.space.decodes or self.space.taught_by_low):
+                raise UsageError(f"{kind} would leave a subgoal code untrained. Set --model.space StateSpace.")
+            if self.planner is not None and not critic.is_return:
+                raise UsageError(f"A planner reads steps from a return, and {kind} gives none. Drop the planner.")
         for name, level in self.levels().items():
             if (level.chunk > 1 or level.goal_noise) and (name == "high" or regime == "online"):
                 raise UsageError(

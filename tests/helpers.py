@@ -107,9 +107,11 @@ def make_spec(regime="offline", **changes):
     return Spec(regime, **facts | changes)
 
 
-def offline_agent(selector=FixedSelector, head=GaussianHead, critic=ExpectileCritic, space=StateSpace, **changes):
+def offline_agent(
+    selector=FixedSelector, head=GaussianHead, critic=ExpectileCritic, space=StateSpace, planner=None, **changes
+):
     high, low = LevelRecipe(head, WeightedRegression(1.0)), LevelRecipe(head, WeightedRegression(1.0), critic)
-    return Agent(make_spec(**changes), PlainEncoder, space, selector, high, low)
+    return Agent(make_spec(**changes), PlainEncoder, space, selector, high, low, planner)
 
 
 def online_agent(selector=FixedSelector, head=DeterministicHead, space=OffsetSpace, **changes):

@@ -6,9 +6,11 @@ import torch
 from helpers import moved_by, numbered_episodes, offline_agent, online_agent, sampler, transitions
 from lit_hrl import UsageError
 from lit_hrl.training.offline_losses import offline_losses
+from lit_hrl_plugins.critics.contrastive import ContrastiveCritic
 from lit_hrl_plugins.critics.metric import MetricCritic
 from lit_hrl_plugins.critics.td3 import TD3Critic
 from lit_hrl_plugins.heads.diffusion import DiffusionHead
+from lit_hrl_plugins.planners.graph import GraphPlanner
 from lit_hrl_plugins.selectors.elastic import ElasticSelector
 from lit_hrl_plugins.spaces.code import CodeSpace
 from lit_hrl_plugins.spaces.state import StateSpace
@@ -61,6 +63,7 @@ def test_online_a_subgoal_stays_in_place_for_the_horizon_and_each_episode_has_it
         (lambda: offline_agent(critic=TD3Critic), "TD3Critic cannot train offline"),
         (lambda: offline_agent(critic=None), "WeightedRegression needs a critic"),
         (lambda: offline_agent(critic=MetricCritic, space=CodeSpace), "code untrained"),
+        (lambda: offline_agent(critic=ContrastiveCritic, planner=GraphPlanner), "gives none"),
         (lambda: offline_agent(selector=None), "go together"),
     ],
 )

@@ -7,7 +7,12 @@ IN_THE_WEIGHTS = ("data.standardize", "data.holdout", "data.state", "data.goal",
 IN_THE_RUN = ("seed_everything", "task", "model", "data.fraction")
 """What a replay, an optimiser's state or the meaning of the run's score depends on."""
 FREE = ("model.compile", "model.planner")
-ADDED = {"chunk": 1, "goal_noise": 0.0, "balance": False, "blind": False}
+ADDED = {
+    "model.goals.balance": False,
+    "model.space.blind": False,
+    **dict.fromkeys(("model.low.chunk", "model.high.chunk"), 1),
+    **dict.fromkeys(("model.low.goal_noise", "model.high.goal_noise"), 0.0),
+}
 """Options that the checkpoints and results of 0.1.0 lack, and the values that those runs had in effect."""
 
 
@@ -19,7 +24,8 @@ def refuse_changes(stored: Tree, asked: Tree, resuming: bool) -> None:
 def _compare(option: str, before: object, now: object) -> None:
     if isinstance(before, dict) and isinstance(now, dict):
         for key in before | now:
-            _compare(f"{option}.{key}", before.get(key, ADDED.get(key)), now.get(key, ADDED.get(key)))
+            name = f"{option}.{key}"
+            _compare(name, before.get(key, ADDED.get(name)), now.get(key, ADDED.get(name)))
     elif before != now and not option.startswith(FREE):
         raise UsageError(
             f"This run was trained with --{option} {before}, which cannot become {now}. Leave it as it was, or start "

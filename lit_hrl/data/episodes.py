@@ -79,6 +79,11 @@ class Episodes:
         return len(self.observations) - len(self.ends)
 
     @property
+    def transitions_through(self) -> np.ndarray:
+        """[episodes]: the transitions in each episode and all before it."""
+        return self.ends - np.arange(len(self))
+
+    @property
     def images(self) -> bool:
         return self.observations.ndim == 4
 

@@ -30,7 +30,7 @@ def spread_states(episodes: Episodes, columns: tuple[int, ...], count: int) -> n
 def balanced_transitions(episodes: Episodes, columns: tuple[int, ...]) -> np.ndarray:
     """The numbers of transitions, with repeats, such that every place has about as many."""
     transitions = np.arange(0, episodes.transitions, episodes.transitions // MOST_ROWS + 1)
-    rows = transitions + np.searchsorted(episodes.ends - np.arange(len(episodes)), transitions, "right")
+    rows = transitions + np.searchsorted(episodes.transitions_through, transitions, "right")
     cells = _cells(episodes.observations[rows[:, None], columns], 8)
     _, place, visits = np.unique(cells, return_inverse=True, return_counts=True)
     weight = 1 / np.maximum(visits, FEW_VISITS)[place]

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -101,8 +100,7 @@ class Sampler(nn.Module):
         self.scaler, self.goals, self.discount, self.chunk = scaler, goals, discount, chunk
         self.encoder = encoder if isinstance(encoder, ImageEncoder) else None
         self.transitions = episodes.transitions
-        arrays = {name: getattr(episodes, name) for name in ("observations", "actions", "ends")}
-        arrays["transitions_through"] = episodes.ends - np.arange(len(episodes))
+        arrays = {name: getattr(episodes, name) for name in ("observations", "actions", "ends", "transitions_through")}
         if goals.balance:
             if episodes.images:
                 raise UsageError("Images have no places to balance. Set --model.goals.balance false.")

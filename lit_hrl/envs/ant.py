@@ -24,6 +24,11 @@ def ant_model(maze: Maze | None) -> Any:
     return spec.compile()
 
 
+def drive(model: Any, data: Any, torques: np.ndarray) -> None:
+    data.ctrl[:] = torques
+    mujoco.mj_step(model, data, FRAMES)
+
+
 class AntMaze(MazeEnv):
     """The action is eight joint torques, geared by 30. `position_noise` is the deviation added to xy each step."""
 
@@ -32,7 +37,6 @@ class AntMaze(MazeEnv):
         super().__init__(ant_model(MAZES[maze]), 8, MAZES[maze], sparse)
 
     def move(self, action: np.ndarray) -> None:
-        self.data.ctrl[:] = action
-        mujoco.mj_step(self.model, self.data, FRAMES)
+        drive(self.model, self.data, action)
         if self.position_noise:
             self.data.qpos[:2] += self.np_random.normal(0, self.position_noise, 2)

@@ -44,11 +44,12 @@ class GoalEnv(gymnasium.Env, ABC):
     @abstractmethod
     def move(self, action: np.ndarray) -> None: ...
 
-    def jitter(self) -> None:
-        """Add a little noise to every position and velocity."""
+    def jitter_positions(self) -> None:
         self.data.qpos += self.np_random.uniform(-0.1, 0.1, self.model.nq)
-        self.data.qvel += self.np_random.normal(0, 0.1, self.model.nv)
         mujoco.mj_normalizeQuat(self.model, self.data.qpos)
+
+    def jitter_speeds(self) -> None:
+        self.data.qvel += self.np_random.normal(0, 0.1, self.model.nv)
 
     def _observation(self) -> Observation:
         return {"observation": self.state(), "achieved_goal": self.position(), "desired_goal": self.goal.copy()}

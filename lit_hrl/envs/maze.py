@@ -96,5 +96,6 @@ class MazeEnv(GoalEnv):
         return self.np_random.uniform(self.maze.goal_low, self.maze.goal_high)
 
     def place(self) -> None:
-        self.jitter()
+        self.jitter_positions()
         self.data.qpos[:2] += self.np_random.choice(self.maze.centres("s"))
+        self.jitter_speeds()

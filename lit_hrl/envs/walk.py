@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import mujoco
 import numpy as np
 
-from lit_hrl.envs.ant import FRAMES, ant_model
+from lit_hrl.envs.ant import FRAMES, ant_model, drive
 from lit_hrl.envs.base import GoalEnv, Observation
 
 TURN_EVERY = 50
@@ -35,12 +34,12 @@ class AntWalk(GoalEnv):
         return np.array([np.cos(angle), np.sin(angle)])
 
     def place(self) -> None:
-        self.jitter()
+        self.jitter_positions()
+        self.jitter_speeds()
         self.gone = 0.0
 
     def move(self, action: np.ndarray) -> None:
-        self.data.ctrl[:] = action
-        mujoco.mj_step(self.model, self.data, FRAMES)
+        drive(self.model, self.data, action)
 
     def step(self, action: np.ndarray) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         before = self.data.qpos[:2].copy()

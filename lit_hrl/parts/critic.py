@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -24,6 +25,11 @@ def expectile_loss(residual: Tensor, expectile: float, side: Tensor | None = Non
 class Critic(Part, ABC):
     """How good a state or a choice is for a goal."""
 
+    trains_space = True
+    """Whether its losses go through the space's `value_input`, which is how a subgoal code is learned."""
+    is_return = True
+    """Whether `value` is a discounted sum of rewards, as a planner needs it to be."""
+
     def __init__(self, spec: LevelSpec) -> None:
         super().__init__()
         self.spec = spec
@@ -35,6 +41,11 @@ class Critic(Part, ABC):
     @abstractmethod
     def value(self, state: Tensor, goal: Tensor, target: bool = False) -> Tensor:
         """V(s, g), over any leading axes. With `target`, the cautious estimate to bootstrap from."""
+
+    def value_across(self, state: Tensor, goal: Tensor) -> Tensor:
+        """V(s, g), where the leading axes broadcast. A critic that embeds each side alone can do less work here."""
+        shape = np.broadcast_shapes(state.shape[:-1], goal.shape[:-1])  # torch's takes far longer
+        return self.value(state.expand(*shape, -1), goal.expand(*shape, -1))
 
     def q(self, state: Tensor, goal: Tensor, choice: Tensor) -> Tensor:
         """Q(s, g, a). Its gradient must reach `choice` and nothing else. Policy gradients need this."""
@@ -48,6 +59,11 @@ class Critic(Part, ABC):
         """How much better than usual each choice was. By default, the gain in value: V(s', g) - V(s, g)."""
         before, after = self.ends(transitions)
         return after - before
+
+    def q_advantage(self, transitions: Transitions) -> Tensor:
+        """Q(s, g, a) - V(s, g), which a critic with a Q may take for its `advantage`."""
+        t = transitions
+        return self.q(t.state, t.goal, t.choice) - self.value(t.state, t.goal)
 
     def ends(self, transitions: Transitions) -> tuple[Tensor, Tensor]:
         """V(s, g) and V(s', g), from one pass of the network."""

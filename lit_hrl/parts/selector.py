@@ -43,6 +43,11 @@ class Tools:
             aim = goal if self._low.spec.regime == "offline" else self._space.encode(state, goal)
             return self._critic(self._low, "low").value(state, aim, target)
 
+    def value_across(self, state: Tensor, goal: Tensor) -> Tensor:
+        """Offline, V(s, g) between states and goals whose leading axes broadcast against each other."""
+        with torch.no_grad():
+            return self._critic(self._low, "low").value_across(state, goal)
+
     def q(self, state: Tensor, goal: Tensor, subgoal: Tensor) -> Tensor:
         """Q(s, g, z) from the high level's critic."""
         with torch.no_grad():

@@ -47,6 +47,10 @@ class Spec:
             return state[..., start:stop]
         return torch.stack([state[..., column] for column in self.goal_columns], -1)  # a list index lives on the host
 
+    def beside_goal(self) -> Tensor:
+        """[state]: 0 in the goal's columns, and 1 in the others."""
+        return torch.tensor([float(column not in self.goal_columns) for column in range(self.state_size)])
+
     def network(
         self,
         inputs: int,

@@ -11,7 +11,7 @@ from lit_hrl.config.changes import ADDED
 from lit_hrl.config.tree import flattened, get
 from lit_hrl.errors import UsageError, did_you_mean
 from lit_hrl.runs.folder import CONFIG, RESULTS, RESULTS_FORMAT
-from lit_hrl.studies.plan import MANIFEST
+from lit_hrl.studies.plan import MANIFEST, read_manifest
 
 NEEDED = {"method", "task", "seed", "success", "step", "train_seconds", "data", "protocol", "settings"}
 COMPARED = ("protocol", "data", "precision", "code")
@@ -63,23 +63,15 @@ def _candidates(path: Path) -> dict[Path, str]:
         return {path: ""}
     above = [folder / MANIFEST for folder in path.resolve().parents if (folder / MANIFEST).is_file()]
     files = {
-        path / file.relative_to(path.resolve()): variant
+        path / file.relative_to(path.resolve()): run["variant"]
         for manifest in [*above, *sorted(path.rglob(MANIFEST))]
-        for name, variant in _variants(manifest).items()
+        for name, run in (read_manifest(manifest) or {}).items()
         if (file := manifest.parent.resolve() / name / RESULTS).is_relative_to(path.resolve())
     }
     others = [config.with_name(RESULTS) for config in path.rglob(CONFIG)]
     others += [file for file in path.rglob(RESULTS) if file.parent == path or not file.parent.match("test-*")]
     others += [file for file in path.glob("*.json") if file.name != MANIFEST and not (files or others)]
     return files | {file: "" for file in sorted(others) if file not in files}
-
-
-def _variants(manifest: Path) -> dict[str, str]:
-    """By the folder of each run. Another program's file of the same name has none."""
-    try:
-        return {name: run["variant"] for name, run in json.loads(manifest.read_bytes()).items()}
-    except (ValueError, AttributeError, KeyError, TypeError):
-        return {}
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -111,7 +103,7 @@ def _facts(run: dict[str, Any]) -> dict[str, Any]:
 
 
 def _fact(facts: dict[str, Any], key: str) -> Any:
-    return facts.get(key, ADDED.get(key.rpartition(".")[2]))
+    return facts.get(key, ADDED.get(key))
 
 
 def _refuse_mixing(runs: dict[Path, dict[str, Any]]) -> None:

@@ -43,6 +43,16 @@ class Study:
     slurm: Tree
 
 
+def read_manifest(path: Path) -> dict[str, Tree] | None:
+    """A sweep's runs by their folders, or None for another program's file of the same name."""
+    try:
+        runs = json.loads(path.read_bytes())
+    except ValueError:
+        raise UsageError(f"{path} is damaged. Move it away, and run its sweep again to write it anew.") from None
+    ours = isinstance(runs, dict) and all(isinstance(run, dict) and "variant" in run for run in runs.values())
+    return runs if ours else None
+
+
 def load_study(name: str, more_presets: list[str]) -> Study:
     """A shipped study, or a user's file."""
     shipped = {path.stem: path for path in (presets.ROOT / "studies").glob("*.yaml")}

@@ -14,7 +14,7 @@ from lit_hrl.errors import UsageError, first_line, notice
 from lit_hrl.files import replacing
 from lit_hrl.runs.folder import CHECKPOINT, RESULTS
 from lit_hrl.studies.job import LOG, Job, submitit
-from lit_hrl.studies.plan import MANIFEST, Study
+from lit_hrl.studies.plan import MANIFEST, Study, read_manifest
 
 A_YEAR_IN_MINUTES = 525_600
 MOST_TIME_LIMITS = 100
@@ -52,7 +52,8 @@ def _record(study: Study, folder: Path) -> None:
     """Note the plan for `report`, and refuse to mix it with runs that were made from another."""
     path = folder / MANIFEST
     planned = {run.folder: asdict(run) for run in study.runs}
-    before = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    if (before := read_manifest(path) if path.exists() else {}) is None:
+        raise UsageError(f"{path} is another program's. Choose another --output.")
     traces = CHECKPOINT, RESULTS
     begun = {name: run for name, run in before.items() if any((folder / name / file).exists() for file in traces)}
     for name in sorted(begun.keys() & planned.keys()):

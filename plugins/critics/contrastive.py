@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from lit_hrl import Critic, Head, LevelSpec, Losses, Transitions, UsageError
+from lit_hrl import Critic, Head, LevelSpec, Losses, Transitions
 
 
 class ContrastiveCritic(Critic):
@@ -16,11 +16,10 @@ class ContrastiveCritic(Critic):
     """
 
     regimes = ("offline",)
+    trains_space = is_return = False
 
     def __init__(self, spec: LevelSpec) -> None:
         super().__init__(spec)
-        if not (spec.space.decodes or spec.space.taught_by_low):
-            raise UsageError("ContrastiveCritic would leave a subgoal code untrained. Set --model.space StateSpace.")
         encoder = spec.space.encoder
         self.phi = spec.network(encoder.state_size + spec.choice_size, spec.width, members=2, layer_norm=True)
         self.psi = spec.network(encoder.goal_size, spec.width, members=2, layer_norm=True)
@@ -51,5 +50,4 @@ class ContrastiveCritic(Critic):
         return self.q(state, goal, self._act(spec.condition(state, aim), deterministic=True))
 
     def advantage(self, transitions: Transitions) -> Tensor:
-        t = transitions
-        return self.q(t.state, t.goal, t.choice) - self.value(t.state, t.goal)
+        return self.q_advantage(transitions)

@@ -43,5 +43,4 @@ class IQLCritic(Critic):
         return self.q_network(torch.cat([seen, choice], -1), frozen=True).amin(0)
 
     def advantage(self, transitions: Transitions) -> Tensor:
-        t = transitions
-        return self.q(t.state, t.goal, t.choice) - self.value(t.state, t.goal)  # Eq. 4
+        return self.q_advantage(transitions)  # Eq. 4

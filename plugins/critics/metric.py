@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from lit_hrl import Batch, Critic, LevelSpec, Losses, Transitions, UsageError, in_range
+from lit_hrl import Batch, Critic, LevelSpec, Losses, Transitions, in_range
 
 STRANGERS = 8
 """How many other rows of the batch each state is pushed away from."""
@@ -25,11 +25,10 @@ class MetricCritic(Critic):
     """
 
     regimes = ("offline",)
+    trains_space = False
 
     def __init__(self, spec: LevelSpec, size: int = 32, tension: float = 4.0) -> None:
         super().__init__(spec)
-        if not (spec.space.decodes or spec.space.taught_by_low):
-            raise UsageError("MetricCritic would leave a subgoal code untrained. Set --model.space StateSpace.")
         self.tension, size = in_range("The critic's tension", tension, above=0), in_range("Its size", size, least=1)
         self.network = spec.network(spec.space.encoder.goal_size, size, layer_norm=True, final_variance=0.1)
 
@@ -53,8 +52,13 @@ class MetricCritic(Critic):
         }
 
     def value(self, state: Tensor, goal: Tensor, target: bool = False) -> Tensor:
-        steps, discount = distance(*self.embed(torch.stack([self.spec.achieved(state), goal]))), self.spec.discount
-        return torch.expm1(steps * math.log(discount)) / (1 - discount)
+        return self.value_across(state, goal)
+
+    def value_across(self, state: Tensor, goal: Tensor) -> Tensor:
+        starts, ends = (side.reshape(-1, goal.shape[-1]) for side in (self.spec.achieved(state), goal))
+        here, there = self.embed(torch.cat([starts, ends])).split([len(starts), len(ends)])
+        steps = distance(here.view(*state.shape[:-1], -1), there.view(*goal.shape[:-1], -1))
+        return torch.expm1(steps * math.log(self.spec.discount)) / (1 - self.spec.discount)
 
 
 def distance(first: Tensor, second: Tensor) -> Tensor:

@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -47,8 +46,7 @@ class GraphPlanner(Planner):
 
     def steps(self, states: Tensor, targets: Tensor, tools: Tools) -> Tensor:
         """d = log(1 + (1 - γ) V) / log γ, between states and goals that broadcast against each other."""
-        shape = np.broadcast_shapes(states.shape[:-1], targets.shape[:-1])  # torch's takes far longer
-        value = tools.value(states.expand(*shape, -1), targets.expand(*shape, -1))
+        value = tools.value_across(states, targets)
         return (1 + (1 - self.spec.discount) * value).clamp(1e-4, 1.0).log() / math.log(self.spec.discount)
 
     def _to_landmarks(self, states: Tensor, tools: Tools) -> Tensor:

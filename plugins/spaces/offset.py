@@ -1,6 +1,5 @@
 """HIRO's relative subgoals (Nachum et al., 2018)."""
 
-import torch
 from torch import Tensor
 
 from lit_hrl import Encoder, Space, Spec, in_range
@@ -22,9 +21,7 @@ class OffsetSpace(Space):
     def __init__(self, spec: Spec, encoder: Encoder, shown_range: float | None = None) -> None:
         super().__init__(spec, encoder)
         self.shown_range = in_range("The space's shown_range", shown_range, above=0) or spec.subgoal_range
-        visible = torch.ones(spec.state_size)
-        visible[list(spec.goal_columns)] = 0
-        self.register_buffer("visible", visible)
+        self.register_buffer("visible", spec.beside_goal())
 
     def encode(self, state: Tensor, target: Tensor) -> Tensor:
         return (target - self.spec.achieved(state)) / self.spec.subgoal_range

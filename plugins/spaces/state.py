@@ -23,8 +23,8 @@ class StateSpace(Space):
         if spec.frame:
             raise UsageError("A difference of images is no subgoal. Set --model.space CodeSpace.")
         self.register_buffer("scale", torch.ones(self.size))
-        self.blind, visible = blind, [float(column not in spec.goal_columns) for column in range(spec.state_size)]
-        self.register_buffer("visible", torch.tensor(visible), persistent=False)
+        self.blind = blind
+        self.register_buffer("visible", spec.beside_goal(), persistent=False)
 
     def calibrate(self, state: Tensor, target: Tensor) -> None:
         typical = (target - self.spec.achieved(state)).square().mean(0).sqrt()

@@ -26,3 +26,9 @@ def test_it_learns_the_steps_round_a_bend_and_takes_a_teleport_for_no_way():
     steps = -critic.value(torch.stack([start, start, start, end]), torch.stack([start, middle, end, beyond])).detach()
     assert steps[:3].tolist() == pytest.approx([0, 5, 24], rel=0.25, abs=0.01)  # in a straight line, the last is 4
     assert steps[3] > 10
+
+
+def test_values_across_states_and_goals_are_those_of_each_pair():
+    critic, states, goals = offline_agent(critic=MetricCritic).low.critic, torch.randn(3, 2), torch.randn(4, 2)
+    one_by_one = torch.stack([critic.value(state, goal) for state in states for goal in goals]).view(3, 4)
+    torch.testing.assert_close(critic.value_across(states[:, None], goals), one_by_one, atol=1e-4, rtol=1e-4)

@@ -42,7 +42,7 @@ def test_a_one_way_shortcut_and_a_trap_are_avoided_and_a_needed_drop_is_taken():
 def planned(points, **options):
     """A planner whose value knows only straight-line distance, and so sees through walls."""
     planner = GraphPlanner(offline_agent(horizon=5, discount=0.99).high.spec, **options)
-    tools = SimpleNamespace(value=lambda state, goal: (0.99 ** (state - goal).norm(dim=-1) - 1) / 0.01)
+    tools = SimpleNamespace(value_across=lambda state, goal: (0.99 ** (state - goal).norm(dim=-1) - 1) / 0.01)
     planner.prepare(points, tools)
     return planner, tools
 

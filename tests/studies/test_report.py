@@ -96,6 +96,13 @@ def test_a_folder_inside_a_sweep_keeps_its_variants(capsys, monkeypatch):
     assert "hiql (width=8)" in out and "hiql (width=16)" in out and not errors
 
 
+def test_a_damaged_plan_is_named(capsys):
+    write_run("hiql", 0, 0.5)
+    Path("runs/sweep.json").write_text('{"hiql": {"vari')
+    with pytest.raises(UsageError, match=r"sweep\.json is damaged"):
+        report(capsys)
+
+
 def test_a_run_from_before_an_option_existed_is_a_seed_of_one_that_leaves_it_alone(capsys):
     write_run("old", 0, 0.5, settings={"model": {"low": {}}})
     write_run("new", 1, 0.7, settings={"model": {"low": {"chunk": 1}}})
