@@ -76,8 +76,7 @@ class Online(Learner):
             notice(
                 f"Nothing will be learned: --trainer.max_steps ends within the {size.warmup} steps of --size.warmup."
             )
-        if agent.high is not None:
-            agent.high.exploration *= size.exploration
+        self._subgoal_noise = agent.high.exploration if agent.high else 0.0
         experience = self.experience = Experience(agent, self.task, self._layout, size.envs, size.replay)
         if self._stored_experience is not None:
             experience.load_state_dict(self._stored_experience)
@@ -101,6 +100,8 @@ class Online(Learner):
 
     def advance(self) -> None:
         size, selector, before = self.size, self.agent.selector, self.steps_done
+        if self.agent.high is not None:
+            self.agent.high.exploration = self._subgoal_noise * size.exploration_factor(self.progress())
         self.experience.step(random=before < size.warmup)
         self.steps_done += size.envs
         if before < size.warmup <= self.steps_done:

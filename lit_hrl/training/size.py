@@ -21,7 +21,8 @@ class Size:
         envs: Online, the environments that step together. The number of updates does not depend on it.
         updates_per_step: Online, the low level's updates for each environment step.
         updates_per_subgoal: Online, the high level's updates for each subgoal.
-        exploration: Online, multiplies the method's noise on subgoals. A short run has less time to find its way.
+        exploration: Online, multiplies the method's noise on subgoals, since a short run has less time to find its
+            way. It falls to 1 over the third quarter, so that the run ends on data like its own behaviour.
         warmup: Online, the steps of random actions before the first update.
         replay: Online, the decisions that each level's replay holds.
     """
@@ -59,6 +60,9 @@ class Size:
         in_range("--size.decay", self.decay, least=0, most=1)
         if self.replay < self.envs:
             raise UsageError("--size.replay must hold a step of every environment. Raise it, or lower --size.envs.")
+
+    def exploration_factor(self, progress: float) -> float:
+        return 1 + (self.exploration - 1) * min(1.0, max(0.0, 3 - 4 * progress))
 
     def rate_factor(self, progress: float) -> float:
         """The share of the learning rate that is left at a progress from 0 to 1."""

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from lit_hrl import LevelSpec, Memory, Planner, Tools, in_range
 
-from ..selectors.landmark import farthest_points
+from ..coverage import farthest_points
 from .routes import find_routes
 
 NEIGHBOURS = 12

@@ -9,21 +9,13 @@ from torch.nn import functional as F
 
 from lit_hrl import MLP, Episodes, LevelSpec, Tools, in_range
 
+from ..coverage import farthest_points
 from .adjacency import AdjacencySelector
 
 CANDIDATES = 1000
 NOVELTY_STEPS = 100
 DETOUR = 1000.0
 """What an edge costs in addition when it is too long to trust."""
-
-
-def farthest_points(points: Tensor, count: int) -> Tensor:
-    """The indices of `count` points, each as far as possible from those before it."""
-    chosen, gap = [], torch.full_like(points[:, 0], torch.inf)
-    for _ in range(count):
-        chosen.append(gap.argmax())
-        gap = torch.minimum(gap, (points - points[chosen[-1]]).norm(dim=-1))
-    return torch.stack(chosen)
 
 
 class LandmarkSelector(AdjacencySelector):

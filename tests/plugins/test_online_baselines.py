@@ -6,9 +6,10 @@ import torch
 
 from helpers import moved_by, online_agent, transitions
 from lit_hrl import Episodes
+from lit_hrl_plugins.coverage import farthest_points
 from lit_hrl_plugins.selectors.adjacency import AdjacencySelector
 from lit_hrl_plugins.selectors.adversarial import AdversarialSelector
-from lit_hrl_plugins.selectors.landmark import LandmarkSelector, farthest_points
+from lit_hrl_plugins.selectors.landmark import LandmarkSelector
 
 U_PATH = [(x, 0) for x in range(8)] + [(8, y) for y in range(4)] + [(x, 4) for x in range(8, -1, -1)]
 

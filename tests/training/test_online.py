@@ -5,6 +5,7 @@ import pytest
 
 from helpers import SHORT_POINT, fit, results, stored
 from lit_hrl import load_policy
+from lit_hrl.online.experience import Experience
 
 
 @pytest.mark.parametrize("envs", [1, 4, 24])
@@ -20,3 +21,15 @@ def test_a_users_environment_trains_by_its_id_and_its_policy_takes_its_dicts():
     assert (results("run")["task"], results("run")["success"]) == ("tests/Line-v0", 1)  # reached, though left again
     env = gymnasium.make("tests/Line-v0")
     assert env.action_space.contains(load_policy(checkpoint).act(env.reset()[0]))
+
+
+def test_a_short_runs_extra_noise_on_subgoals_falls_away_over_the_third_quarter(monkeypatch):
+    used, take_step = [], Experience.step
+
+    def watched(self, random):
+        used.append(self._agent.high.exploration)
+        take_step(self, random)
+
+    monkeypatch.setattr(Experience, "step", watched)
+    fit("run", "-c", "hiro", *SHORT_POINT, "--size.exploration=5", "--trainer.max_steps=160")
+    assert used[::5] == pytest.approx([0.5] * 5 + [0.3, 0.1, 0.1])
