@@ -91,13 +91,15 @@ def test_using_a_policy(trained):
 def test_a_pages_links_resolve_and_its_commands_parse(page, capsys):
     for link in re.findall(r"\]\((?!http)([^)#]+)", (REPO / page).read_text(encoding="utf-8")):
         assert (REPO / page).parent.joinpath(link).exists()
+    assert not re.search(r"^\|.*\n[^|\n]", (REPO / page).read_text(encoding="utf-8"), re.MULTILINE)  # it would be a row
     for words in fits(page):
         if not any("my_" in word or "RUN" in word for word in words):
             assert settings(capsys, *words)["model"]["name"] != "custom"
 
 
-def test_the_tables_of_scores_are_what_report_prints():
+@pytest.mark.parametrize("name", ["results", "methods/esd", "methods/hiql", "methods/hidi"])
+def test_the_tables_of_scores_are_what_report_prints(name):
     rebuilt = runpy.run_path(str(REPO / "benchmarks/publish.py"))["rebuilt"]
-    page = (REPO / "docs/results.md").read_text(encoding="utf-8")
+    page = (REPO / f"docs/{name}.md").read_text(encoding="utf-8")
     assert rebuilt(page) == page
-    assert len(re.findall("^lit-hrl report", page, re.MULTILINE)) == page.count("| Task |") > 0
+    assert len(re.findall("^lit-hrl report", page, re.MULTILINE)) == page.count("| Task | Method |") > 0

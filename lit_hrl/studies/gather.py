@@ -60,7 +60,7 @@ def gather(paths: list[Path], by: list[str]) -> tuple[list[Experiment], list[str
 def _candidates(path: Path) -> dict[Path, str]:
     """Where results are or should be, each with its variant in a sweep. What `test` wrote counts only when named."""
     if path.is_file():
-        return {path: ""}
+        return {} if path.name == MANIFEST else {path: ""}  # a shell's `runs/STUDY/*` names it too
     above = [folder / MANIFEST for folder in path.resolve().parents if (folder / MANIFEST).is_file()]
     files = {
         path / file.relative_to(path.resolve()): run["variant"]

@@ -94,6 +94,8 @@ def test_a_folder_inside_a_sweep_keeps_its_variants(capsys, monkeypatch):
     cli("report", ".")
     out, errors = capsys.readouterr()
     assert "hiql (width=8)" in out and "hiql (width=16)" in out and not errors
+    cli("report", *Path("..").iterdir())
+    assert capsys.readouterr().out == out
 
 
 def test_a_damaged_plan_is_named(capsys):
