@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 import torch
 from torch import Tensor, nn
@@ -18,6 +19,9 @@ from lit_hrl.parts.space import Space
 from lit_hrl.parts.spec import LevelSpec, Spec
 from lit_hrl.scaler import Scaler
 from lit_hrl.transitions import Losses, Transitions
+
+Explore: TypeAlias = float | None
+"""None to act without noise. Otherwise both levels add theirs, and this multiplies the high level's."""
 
 
 def prefixed(prefix: str, losses: Losses) -> Losses:
@@ -197,7 +201,7 @@ class Agent(nn.Module):
         return _where(ended, self.memory(len(ended)), memory)
 
     @torch.no_grad()
-    def act(self, observation: Tensor, goal: Tensor, memory: Memory, explore: bool = False) -> tuple[Tensor, Memory]:
+    def act(self, observation: Tensor, goal: Tensor, memory: Memory, explore: Explore = None) -> tuple[Tensor, Memory]:
         """One step of a batch of episodes, in the environment's units: the actions, and the memory to carry on."""
         if self.low.chunk == 1:
             action, memory = self._decide(observation, goal, memory, explore)
@@ -209,7 +213,7 @@ class Agent(nn.Module):
         later = {"age": (memory["age"] + 1) % self.low.chunk, "actions": memory["actions"].roll(-size, 1)}
         return self.scaler.restore_action(memory["actions"][:, :size]), memory | later
 
-    def _decide(self, observation: Tensor, goal: Tensor, memory: Memory, explore: bool) -> tuple[Tensor, Memory]:
+    def _decide(self, observation: Tensor, goal: Tensor, memory: Memory, explore: Explore) -> tuple[Tensor, Memory]:
         """The low level's choice, in scaled units."""
         if isinstance(self.encoder, ImageEncoder):
             state, aim = self.encoder.see(torch.cat([observation, goal])).chunk(2)
@@ -219,9 +223,9 @@ class Agent(nn.Module):
             memory = self._pursue(state, aim, memory, explore)
             aim = memory["subgoal"]
         action = self.low.choose(state, aim)
-        return self.low.explore(action) if explore else action, memory
+        return action if explore is None else self.low.explore(action), memory
 
-    def _pursue(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
+    def _pursue(self, state: Tensor, goal: Tensor, memory: Memory, explore: Explore) -> Memory:
         """Choose a subgoal where one is due, and carry the others along."""
         if self.planner is not None:
             waypoint, helps, own = self.planner.guide(state, goal, self.tools, _own("planner", memory))
@@ -241,14 +245,14 @@ class Agent(nn.Module):
             return carried
         return carried | _where(due, self._select(state, goal, memory, explore), carried)
 
-    def _select(self, state: Tensor, goal: Tensor, memory: Memory, explore: bool) -> Memory:
+    def _select(self, state: Tensor, goal: Tensor, memory: Memory, explore: Explore) -> Memory:
         assert self.high is not None and self.selector is not None
         chosen = self.selector.select(state, goal, self.tools, _own("selector", memory))
         if not (isinstance(chosen, tuple) and len(chosen) == 2):
             raise UsageError("The selector's select must return two things: the subgoals, and its memory.")
         subgoal, own = chosen
         check_shape("The subgoals from the selector's select", subgoal, len(state), self.space.size)
-        subgoal = self.space.project(self.high.explore(subgoal) if explore else subgoal)
+        subgoal = self.space.project(subgoal if explore is None else self.high.explore(subgoal, explore))
         return {"subgoal": subgoal, **prefixed("selector", own)}
 
 

@@ -65,5 +65,5 @@ class Level(nn.Module):
             return self.head.sample(condition, deterministic=deterministic)
         return self.head.steer(condition, lambda x: self.objective.guidance(self.q(state, goal, x), self.spec.discount))
 
-    def explore(self, choice: Tensor) -> Tensor:
-        return choice + self.exploration * torch.randn_like(choice)
+    def explore(self, choice: Tensor, factor: float = 1.0) -> Tensor:
+        return choice + factor * self.exploration * torch.randn_like(choice)

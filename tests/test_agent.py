@@ -56,6 +56,20 @@ def test_online_a_subgoal_stays_in_place_for_the_horizon_and_each_episode_has_it
     assert moved.T.tolist() == [[False, False, True, False], [True, False, False, True]]
 
 
+def test_exploring_scales_the_noise_on_subgoals_and_not_on_actions():
+    agent, zeros = online_agent(), torch.zeros(4000, 2)
+    agent.high.exploration, agent.low.exploration = 0.02, 0.1
+    action, memory = agent.act(zeros, zeros, agent.memory(4000), explore=5)
+    assert float(memory["subgoal"].std(0).mean()) == pytest.approx(0.1, rel=0.05)
+    assert float((action - agent.low.choose(zeros, memory["subgoal"]).detach()).std()) == pytest.approx(0.1, rel=0.05)
+
+
+def test_online_values_across_states_and_goals_are_those_of_each_pair():
+    tools, states, goals = online_agent().tools, torch.randn(3, 2), torch.randn(4, 2)
+    one_by_one = torch.stack([tools.value(state.expand(4, -1), goals) for state in states])
+    torch.testing.assert_close(tools.value_across(states[:, None], goals), one_by_one)
+
+
 @pytest.mark.parametrize(
     ("build", "cause"),
     [

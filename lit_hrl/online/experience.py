@@ -53,10 +53,10 @@ class Experience:
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)
 
-    def step(self, random: bool) -> None:
+    def step(self, random: bool, explore: float = 1.0) -> None:
         """One step of every environment. With `random`, actions are uniform and ignore the subgoal."""
         agent, state, goal = self._agent, self._state, self._goal
-        action, self._memory = agent.act(self._tensor(state), self._tensor(goal), self._memory, explore=True)
+        action, self._memory = agent.act(self._tensor(state), self._tensor(goal), self._memory, explore)
         if random:
             action = agent.scaler.restore_action(2 * torch.rand_like(action) - 1)
         scaled = agent.scaler.action(action).cpu().numpy()

@@ -22,6 +22,12 @@ def expectile_loss(residual: Tensor, expectile: float, side: Tensor | None = Non
     return torch.where(below, 1 - expectile, expectile) * residual**2
 
 
+def paired(state: Tensor, goal: Tensor) -> tuple[Tensor, Tensor]:
+    """Both, with their leading axes broadcast against each other."""
+    shape = np.broadcast_shapes(state.shape[:-1], goal.shape[:-1])  # torch's takes far longer
+    return state.expand(*shape, -1), goal.expand(*shape, -1)
+
+
 class Critic(Part, ABC):
     """How good a state or a choice is for a goal."""
 
@@ -44,8 +50,7 @@ class Critic(Part, ABC):
 
     def value_across(self, state: Tensor, goal: Tensor) -> Tensor:
         """V(s, g), where the leading axes broadcast. A critic that embeds each side alone can do less work here."""
-        shape = np.broadcast_shapes(state.shape[:-1], goal.shape[:-1])  # torch's takes far longer
-        return self.value(state.expand(*shape, -1), goal.expand(*shape, -1))
+        return self.value(*paired(state, goal))
 
     def q(self, state: Tensor, goal: Tensor, choice: Tensor) -> Tensor:
         """Q(s, g, a). Its gradient must reach `choice` and nothing else. Policy gradients need this."""

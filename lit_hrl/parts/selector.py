@@ -8,7 +8,7 @@ from torch import Tensor
 from lit_hrl.data.episodes import Episodes
 from lit_hrl.data.sampler import Batch
 from lit_hrl.errors import UsageError
-from lit_hrl.parts.critic import Critic
+from lit_hrl.parts.critic import Critic, paired
 from lit_hrl.parts.objective import Lesson
 from lit_hrl.parts.part import Part
 from lit_hrl.parts.spec import LevelSpec
@@ -44,7 +44,9 @@ class Tools:
             return self._critic(self._low, "low").value(state, aim, target)
 
     def value_across(self, state: Tensor, goal: Tensor) -> Tensor:
-        """Offline, V(s, g) between states and goals whose leading axes broadcast against each other."""
+        """V(s, g) between states and goals whose leading axes broadcast against each other."""
+        if self._low.spec.regime == "online":  # the critic sees subgoals, and each pair has its own
+            return self.value(*paired(state, goal))
         with torch.no_grad():
             return self._critic(self._low, "low").value_across(state, goal)
 

@@ -76,7 +76,6 @@ class Online(Learner):
             notice(
                 f"Nothing will be learned: --trainer.max_steps ends within the {size.warmup} steps of --size.warmup."
             )
-        self._subgoal_noise = agent.high.exploration if agent.high else 0.0
         experience = self.experience = Experience(agent, self.task, self._layout, size.envs, size.replay)
         if self._stored_experience is not None:
             experience.load_state_dict(self._stored_experience)
@@ -100,9 +99,7 @@ class Online(Learner):
 
     def advance(self) -> None:
         size, selector, before = self.size, self.agent.selector, self.steps_done
-        if self.agent.high is not None:
-            self.agent.high.exploration = self._subgoal_noise * size.exploration_factor(self.progress())
-        self.experience.step(random=before < size.warmup)
+        self.experience.step(random=before < size.warmup, explore=size.exploration_factor(self.progress()))
         self.steps_done += size.envs
         if before < size.warmup <= self.steps_done:
             self.agent.encoder.calibrate(self.experience.steps.newest()["state"].to(self.device))

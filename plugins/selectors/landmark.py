@@ -64,7 +64,7 @@ class LandmarkSelector(AdjacencySelector):
 
     def _edges(self, states: Tensor, places: Tensor, tools: Tools) -> Tensor:
         """[S, P]: the cost of going straight from each state to each place."""
-        length = -tools.value(states[:, None].expand(-1, len(places), -1), places.expand(len(states), -1, -1))
+        length = -tools.value_across(states[:, None], places)
         return length.clamp(min=1e-3) + DETOUR * (length > self.longest_edge)
 
     def anchor(self, state: Tensor, goal: Tensor, tools: Tools) -> Tensor:

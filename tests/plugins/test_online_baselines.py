@@ -57,6 +57,8 @@ def test_landmarks_lead_around_a_wall():
         def value(self, state, goal):
             return -(goal - state).norm(dim=-1)
 
+        value_across = value
+
     agent.selector.observe(walk_of_the_u(), KnownValues())
     states = torch.tensor([[0.0, 0.0], [2.0, 4.0]])
     anchor = agent.selector.anchor(states, torch.tensor([[0.0, 4.0]] * 2), KnownValues())

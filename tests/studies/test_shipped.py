@@ -21,3 +21,8 @@ def test_every_run_loads(path, capsys):
         assert loaded["size"]["name"] == "laptop" or not path.stem.endswith("-laptop")
     for run in {run.words[0]: run for run in runs}.values():  # fit's own parser is slow, so once for each method
         assert settings(capsys, *run.words)["seed_everything"] == int(run.folder.rpartition("-")[2])
+
+
+def test_laptop_studies_can_share_one_output_folder():
+    runs = [run for path in STUDIES if path.stem.endswith("-laptop") for run in load_study(str(path), []).runs]
+    assert len({run.folder for run in runs}) == len({(run.folder, *sorted(run.words)) for run in runs}) < len(runs)

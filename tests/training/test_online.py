@@ -5,7 +5,7 @@ import pytest
 
 from helpers import SHORT_POINT, fit, results, stored
 from lit_hrl import load_policy
-from lit_hrl.online.experience import Experience
+from lit_hrl.agent import Agent
 
 
 @pytest.mark.parametrize("envs", [1, 4, 24])
@@ -24,12 +24,12 @@ def test_a_users_environment_trains_by_its_id_and_its_policy_takes_its_dicts():
 
 
 def test_a_short_runs_extra_noise_on_subgoals_falls_away_over_the_third_quarter(monkeypatch):
-    used, take_step = [], Experience.step
+    used, act = [], Agent.act
 
-    def watched(self, random):
-        used.append(self._agent.high.exploration)
-        take_step(self, random)
+    def watched(self, observation, goal, memory, explore=None):
+        used.append(explore)
+        return act(self, observation, goal, memory, explore)
 
-    monkeypatch.setattr(Experience, "step", watched)
+    monkeypatch.setattr(Agent, "act", watched)
     fit("run", "-c", "hiro", *SHORT_POINT, "--size.exploration=5", "--trainer.max_steps=160")
-    assert used[::5] == pytest.approx([0.5] * 5 + [0.3, 0.1, 0.1])
+    assert [factor for factor in used if factor is not None][::5] == pytest.approx([5] * 5 + [3, 1, 1])
