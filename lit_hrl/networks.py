@@ -61,6 +61,13 @@ def narrow_product(x: Tensor, weight: Tensor) -> Tensor:
     return x @ weight
 
 
+def padded_product(x: Tensor, weight: Tensor) -> Tensor:
+    """x @ weight. Compiled for a CPU, a few outputs are padded to 16, below which MKL's product is far slower."""
+    if torch.compiler.is_compiling() and x.is_cpu and (outputs := weight.shape[-1]) < 16:
+        return (x @ F.pad(weight, (0, 16 - outputs)))[..., :outputs]
+    return x @ weight
+
+
 def split_product(x: Tensor, weight: Tensor, dtype: torch.dtype) -> Tensor:
     """x @ weight at the speed of a 16-bit `dtype`, with x entering twice: a coarse part, and the remainder."""
     coarse = (x.detach().view(torch.int32) & -65536).view(torch.float32)  # the compiler would elide a cast and back
@@ -143,7 +150,7 @@ class MLP(nn.Module):
             if weight.shape[-1] <= 2:
                 y = narrow_product(x, weight)
             elif hidden_dtype == x.dtype:
-                y = x @ weight
+                y = padded_product(x, weight)
             elif index == 0:
                 y = split_product(x, weight, hidden_dtype)
             else:
