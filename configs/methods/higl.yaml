@@ -1,9 +1,9 @@
 # HRAC with its neighbourhood moved toward a planned landmark.
 presets: [hiro]
-model: {name: higl, selector: LandmarkSelector}
+model: {name: higl, selector: {class_path: LandmarkSelector, reach: 0.5}}
 when:
   point:
-    model: {selector: {shift: 0.5}}
+    model: {selector: {shift: 0.5, reach: 0.7}}
   w:
     model: {selector: {coverage: 60, novelty: 60}}
   reacher:

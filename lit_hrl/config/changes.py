@@ -10,6 +10,7 @@ FREE = ("model.compile", "model.planner")
 ADDED = {
     "model.goals.balance": False,
     "model.space.blind": False,
+    "model.selector.reach": 1.0,
     **dict.fromkeys(("model.low.chunk", "model.high.chunk"), 1),
     **dict.fromkeys(("model.low.goal_noise", "model.high.goal_noise"), 0.0),
 }

@@ -17,6 +17,7 @@ class AdjacencySelector(Selector):
     Args:
         weight: The penalty's weight.
         resolution: The grid on which places count as the same, as a share of the subgoal range.
+        reach: The share of a subgoal's time within which two places count as adjacent.
         refit_every: The environment steps between fits of the embedding. There is no penalty before the first.
         fit_steps: The gradient steps in each fit.
     """
@@ -31,9 +32,11 @@ class AdjacencySelector(Selector):
         resolution: float = 0.1,
         refit_every: int = 50_000,
         fit_steps: int = 2000,
+        reach: float = 1.0,
     ) -> None:
         super().__init__(spec)
         self.weight, self.fit_steps = weight, fit_steps
+        self.reach_steps = max(1, round(in_range("The selector's reach", reach, above=0) * spec.horizon))
         self.observe_every = in_range("The selector's refit_every", refit_every, least=1)
         self.cell = in_range("The selector's resolution", resolution, above=0) * spec.subgoal_range
         self.embedding = MLP(spec.goal_size, 32, [128] * 3, activation="relu")
@@ -55,7 +58,7 @@ class AdjacencySelector(Selector):
         return {"adjacency_loss": self.weight * self.fitted * excess.relu().mean()}
 
     def observe(self, episodes: Episodes, tools: Tools) -> None:
-        """Fit the embedding to which cells were ever within one subgoal's time of each other."""
+        """Fit the embedding to which cells were ever within reach of each other."""
         cells, adjacent = self._adjacency(episodes)
         optimizer = torch.optim.Adam(self.embedding.parameters(), lr=1e-3)
         for _ in range(self.fit_steps):
@@ -75,6 +78,6 @@ class AdjacencySelector(Selector):
         cells, cell = np.unique(np.round(places / self.cell), axis=0, return_inverse=True)
         rows = np.arange(len(cell))
         end = episodes.ends[np.searchsorted(episodes.ends, rows)]
-        later = cell[np.minimum(rows + np.arange(self.spec.horizon + 1)[:, None], end)]
+        later = cell[np.minimum(rows + np.arange(self.reach_steps + 1)[:, None], end)]
         pairs = np.union1d(cell * len(cells) + later, later * len(cells) + cell)
         return torch.from_numpy(cells * self.cell).float().to(self.fitted.device), torch.from_numpy(pairs)

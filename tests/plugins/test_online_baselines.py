@@ -37,6 +37,11 @@ def test_adjacency_is_learned_along_the_way_and_not_through_a_wall():
     assert along < 1.1 < across
 
 
+def test_reach_is_the_share_of_the_horizon_that_counts_as_adjacent():
+    cells, pairs = online_agent(partial(AdjacencySelector, reach=0.5), horizon=4).selector._adjacency(walk_of_the_u())
+    assert cells[pairs[pairs < len(cells)]].tolist() == [[0, 0], [1, 0], [2, 0]]
+
+
 def test_the_discriminator_and_the_head_each_have_their_own_loss():
     agent = online_agent(AdversarialSelector)
     losses = agent.high_losses(transitions(32))

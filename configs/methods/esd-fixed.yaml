@@ -1,0 +1,3 @@
+# ESD with HIQL's fixed-step selector, and nothing else changed.
+presets: [esd]
+model: {name: esd-fixed, selector: FixedSelector}
