@@ -14,6 +14,9 @@ class Peer:
     checkout: Path
     python: Path
 
+    def __post_init__(self):
+        self.checkout, self.python = self.checkout.absolute(), self.python.absolute()  # it runs from another folder
+
     @contextmanager
     def timer(self, *words):
         """A function that has the reference work for a turn, and returns its seconds for each step."""

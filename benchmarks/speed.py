@@ -181,7 +181,7 @@ def main():
     parser.add_argument("--reference", type=Path, nargs=2, metavar=("CHECKOUT", "PYTHON"), help="OGBench, with JAX")
     options = parser.parse_args()
     keep_freed_memory()
-    peer = Peer(*(path.absolute() for path in options.reference)) if options.reference else None
+    peer = Peer(*options.reference) if options.reference else None
 
     results = json.loads(options.results.read_text()) if options.results.exists() else {"rows": {}}
     wanted = rows_to_measure(peer)

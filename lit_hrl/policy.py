@@ -14,6 +14,7 @@ from lit_hrl.config.registry import Registry
 from lit_hrl.config.schema import add_sections, for_parser, learner_class
 from lit_hrl.config.sections import short_errors
 from lit_hrl.config.stored import vetted
+from lit_hrl.data.layout import Layout
 from lit_hrl.errors import UsageError
 from lit_hrl.parts.selector import Memory
 from lit_hrl.runs.checkpoint import KEY, read_checkpoint
@@ -27,7 +28,7 @@ class Policy:
 
     def __init__(self, agent: Agent, prepend_goal: bool = False, compile: bool = False) -> None:
         self.agent = agent.eval().requires_grad_(False)
-        self._prepend_goal, self._device = prepend_goal, agent.scaler.mean.device
+        self._layout, self._device = Layout(agent.spec.goal_columns, prepend_goal), agent.scaler.mean.device
         self._memory: Memory | None = None
         self._act = torch.compile(agent.act, dynamic=False) if compile else agent.act
 
@@ -45,8 +46,7 @@ class Policy:
         """
         if isinstance(observation, Mapping):
             goal = observation["desired_goal"] if goal is None else goal
-            keys = ("achieved_goal", "observation") if self._prepend_goal else ("observation",)
-            observation = np.concatenate([observation[key] for key in keys], -1)
+            observation = self._layout.state(observation)
         spec = self.agent.spec
         if spec.goal_size < spec.state_size and np.shape(goal)[-1:] == (spec.state_size,):
             goal = np.take(goal, spec.goal_columns, -1)
@@ -67,7 +67,8 @@ class Policy:
         if self.agent.spec.frame and array.dtype != np.uint8:
             raise UsageError(f"The {name} must be an image in uint8, from 0 to 255, not {array.dtype}.")
         if shape not in (array.shape, array.shape[1:]):
-            hint = " Pass the environment's whole dict." if self._prepend_goal and name == "observation" else ""
+            lacks_goal = self._layout.prepend_goal and name == "observation"
+            hint = " Pass the environment's whole dict." if lacks_goal else ""
             size = ", ".join(map(str, shape))
             raise UsageError(f"The {name} must be [{size}] or [episodes, {size}], not {list(array.shape)}.{hint}")
         if not np.isfinite(array).all():

@@ -101,3 +101,8 @@ def test_anywhere_goes_between_all_cells_that_can_be_walked_to():
     free = {tuple(cell) for cell in np.argwhere(maze.maze_map == 0).tolist()} - {(1, 7), (4, 6), (5, 1)}
     assert {start for start, _ in pairs} == {goal for _, goal in pairs} == free
     assert all(start != goal for start, goal in pairs) and simulator.twin().cases == ["anywhere"]
+
+
+def test_an_ants_distance_from_its_goal_leaves_out_its_joints():
+    step = Step(np.array([3.0, 4.0, *[9.0] * 27]), np.zeros(29))
+    assert OGBenchSimulator("antmaze-medium-navigate-v0").distance(step) == 5

@@ -37,7 +37,9 @@ def run(command: str, arguments: list[str]) -> None:
     settings = compose(given.presets, given.flags)
     data, task = build(Data, "data", settings.get("data", {})), build(Task, "task", settings.get("task", {}))
 
-    episodes = data.read(task)[0]
+    episodes, *held_out = data.read(task)
+    for fault in filter(None, map(first_non_finite, held_out)):
+        notice(f"In its -val file, {fault}.")
     episodes, jumps = (episodes, episodes.ends[:0]) if first_non_finite(episodes) else data.settle_jumps(episodes, task)
     summary = summarize(episodes, jumps)
     print(json.dumps(summary, indent=2) if options.json else as_text(summary))

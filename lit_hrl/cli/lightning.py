@@ -14,7 +14,7 @@ from lit_hrl.cli.arguments import add_own_options
 from lit_hrl.config.registry import Registry
 from lit_hrl.config.schema import add_sections, for_parser, learner_class
 from lit_hrl.config.sections import short_errors
-from lit_hrl.config.tree import Tree, map_plugins, normalize
+from lit_hrl.config.tree import Tree, listed, map_plugins, normalize
 from lit_hrl.data.source import pinned
 from lit_hrl.errors import UsageError, first_line, in_range
 from lit_hrl.runs.checkpoint import AtomicCheckpointIO
@@ -113,7 +113,7 @@ class CLI(LightningCLI):
 
     def make_trainer(self, folder: Path, logs: bool = True, validates: bool = False) -> Trainer:
         options = dict(vars(self.config_init.trainer))
-        if any(isinstance(callback, EarlyStopping) for callback in _listed(options["callbacks"])):
+        if any(isinstance(callback, EarlyStopping) for callback in listed(options["callbacks"])):
             raise UsageError(f"EarlyStopping does not apply: {NO_EPOCHS}.")
         if options["logger"] in (None, True) and logs:
             step = self.model.steps_done  # on resuming, hide what was logged after the checkpoint
@@ -124,8 +124,8 @@ class CLI(LightningCLI):
         options |= {
             "default_root_dir": folder,
             "logger": logs and options["logger"],
-            "callbacks": _listed(options["callbacks"]) + own,
-            "plugins": [*_listed(options["plugins"]), AtomicCheckpointIO()],
+            "callbacks": listed(options["callbacks"]) + own,
+            "plugins": [*listed(options["plugins"]), AtomicCheckpointIO()],
             "precision": choose_precision(options["precision"], str(options["accelerator"])),
             "max_epochs": -1,
             "limit_val_batches": int(validates),  # during fit, the learner validates on its own schedule
@@ -147,7 +147,3 @@ class CLI(LightningCLI):
                 f"{ranks} devices cannot share the batch equally. Make --size.batch a multiple of {ranks}."
             )
         return self.trainer
-
-
-def _listed(value: Any) -> list[Any]:
-    return [] if value is None else value if isinstance(value, list) else [value]

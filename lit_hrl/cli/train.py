@@ -14,12 +14,12 @@ from lightning.pytorch.utilities.warnings import PossibleUserWarning
 from lit_hrl.cli.arguments import parse
 from lit_hrl.cli.lightning import CLI
 from lit_hrl.config.changes import refuse_changes
-from lit_hrl.config.compose import compose, literal, plugins_named
+from lit_hrl.config.compose import asked_for, compose, literal, plugins_named
 from lit_hrl.config.registry import Registry
 from lit_hrl.config.stored import restorable, vetted
-from lit_hrl.config.tree import Tree
+from lit_hrl.config.tree import Tree, get
 from lit_hrl.errors import UsageError, notice
-from lit_hrl.files import replacing
+from lit_hrl.files import replacing, write_json
 from lit_hrl.runs import board, results
 from lit_hrl.runs import folder as folders
 from lit_hrl.runs.checkpoint import KEY, read_checkpoint
@@ -36,9 +36,9 @@ def run(command: str, words: list[str]) -> Path | None:
         raise UsageError(f"{command} needs a trained run. Add --ckpt_path RUN/checkpoints/last.ckpt.")
     registry = Registry([*arguments.plugins, *plugins_named(arguments.presets)])
     checkpoint = None if path is None else read_checkpoint(path)
-    reused = arguments.flags.get("model.reuse")
+    reused, env = (asked_for(option, arguments.presets, arguments.flags) for option in ("model.reuse", "task.env"))
     earlier = checkpoint or (reused and read_checkpoint(Path(reused).expanduser()))
-    stored = vetted(earlier[KEY]["config"], registry, simulates=True) if earlier else None
+    stored = vetted(earlier[KEY]["config"], registry, simulates=True, asked_env=env) if earlier else None
     del earlier
 
     def configured(flags: Tree) -> CLI:
@@ -46,8 +46,10 @@ def run(command: str, words: list[str]) -> Path | None:
         cli.model.config = restorable(cli.settings)
         return cli
 
+    # A resumed run keeps what its data was found to be like, even if a preset names its task again.
+    traits = get(stored or {}, "task", "traits") if checkpoint and command == "fit" else None
     try:
-        cli = configured({})
+        cli = configured({"task.traits": traits} if traits else {})
     except UsageError as refusal:
         try:  # the option may belong to a part that only the data will call for
             cli = configured({"task.traits": list(TRAITS)})
@@ -118,6 +120,7 @@ def _test(cli: CLI, checkpoint: Path, trained_in: str) -> None:
     else:
         home = folders.home_of(checkpoint)
         folder = folders.new_folder(home or Path("runs"), "test")
+    learner.curve = []  # the training's scores may be of another planner, task or protocol
     cli.make_trainer(folder, logs=False)
     _score(cli, folder, trained_in)
 
@@ -142,7 +145,7 @@ def _score(cli: CLI, folder: Path, precision: str) -> None:
         return
     gathered = results.gather(cli.model, precision)
     board.add_settings(cli.trainer, gathered)
-    results.write_json(folder / folders.RESULTS, gathered)
+    write_json(folder / folders.RESULTS, gathered)
     print(f"{results.summary(gathered)}\nResults: {folder / folders.RESULTS}")
 
 

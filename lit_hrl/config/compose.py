@@ -60,6 +60,11 @@ def plugins_named(names: list[str]) -> list[str]:
     return [plugin for name in names for plugin in presets.load(name, set()).get("plugin", [])]
 
 
+def asked_for(option: str, names: list[str], flags: Tree) -> Any:
+    """What the user's own files and flags give an option, before any checkpoint is read."""
+    return flags.get(option, get(combine([presets.load(name, set()) for name in names]), *option.split(".")))
+
+
 def _refuse_flat_sections(layer: Tree) -> None:
     for section in SECTIONS:
         if not isinstance(value := get(layer, *section.split(".")), dict | None):

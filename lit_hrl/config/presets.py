@@ -8,7 +8,7 @@ import lit_hrl_configs
 import yaml
 
 from lit_hrl.config import ogbench
-from lit_hrl.config.tree import Tree, combine, get, merge, named, normalize
+from lit_hrl.config.tree import Tree, combine, get, listed, merge, named, normalize
 from lit_hrl.errors import UsageError, did_you_mean
 
 ROOT = Path(lit_hrl_configs.__file__).parent
@@ -38,9 +38,13 @@ def load(name: str, tags: set[str], including: tuple[Path, ...] = ()) -> Tree:
         hint = did_you_mean(name, [*presets, *ogbench.ALL_NAMES])
         raise UsageError(f"There is no preset or file {name}.{hint} `lit-hrl list` shows the presets.")
     tree = load_file(path, tags, including)
-    if name in presets and get(tree, "model", "name") and not beside.is_relative_to(ROOT):
+    if _shipped(path) and get(tree, "model", "name") and not (including and _shipped(including[-1])):
         tree = merge(tree, load_file(TRAITS, tags))  # over the whole method, and under what the user adds to it
     return tree
+
+
+def _shipped(path: Path) -> bool:
+    return path.resolve().is_relative_to(ROOT.resolve())
 
 
 def read(path: Path) -> Tree:
@@ -78,12 +82,11 @@ def load_file(path: Path, tags: set[str], including: tuple[Path, ...] = ()) -> T
     names, cases = own.pop("presets", None) or [], own.pop("when", None) or {}
     if not isinstance(cases, dict) or not all(isinstance(case, dict) for case in cases.values()):
         raise UsageError(f"In {path}, `when` must map tags to settings, as in `when: {{stitch: {{model: ...}}}}`.")
-    tree = combine(
-        [load(str(name), tags, (*including, path)) for name in (names if isinstance(names, list) else [names])]
-    )
+    bases = [load(str(name), tags, (*including, path)) for name in listed(names)]
+    tree = combine(bases)
     for section in (own, *(case for tag, case in cases.items() if set(str(tag).split()) <= tags)):
         tree = merge(tree, named(normalize({key: value for key, value in section.items() if value is not None})))
-    if "plugin" in own:  # a file's plugins lie beside it
-        plugins = [str(p) for p in (own["plugin"] if isinstance(own["plugin"], list) else [own["plugin"] or []]) if p]
-        tree["plugin"] = [str(path.parent / p) if p.endswith(".py") else p for p in plugins]
-    return tree
+    plugins = [plugin for base in bases for plugin in base.get("plugin", [])]
+    for plugin in map(str, filter(None, listed(own.get("plugin")))):
+        plugins.append(str(path.parent / plugin) if plugin.endswith(".py") else plugin)  # a file lies beside this one
+    return tree | {"plugin": list(dict.fromkeys(plugins))} if plugins or "plugin" in tree else tree

@@ -23,13 +23,14 @@ def restorable(config: Tree) -> Tree:
     return kept | {"trainer": {key: trainer[key] for key in TRAINER_OPTIONS if key in trainer}}
 
 
-def vetted(config: Tree, registry: Registry, simulates: bool) -> Tree:
+def vetted(config: Tree, registry: Registry, simulates: bool, asked_env: str | None = None) -> Tree:
     """Stored settings, refused if they name code that is neither installed as a plugin nor loaded by the user.
 
     Args:
         config: The checkpoint's settings.
         registry: The plugins that the user has loaded.
         simulates: Whether the task's environment will be made, which may take a plugin too.
+        asked_env: The environment that the user names now, and so trusts.
     """
     config = restorable(normalize(config))
     missing = [str(p) for p in config.pop("plugin", None) or [] if module_name(str(p)) not in registry.modules]
@@ -48,7 +49,7 @@ def vetted(config: Tree, registry: Registry, simulates: bool) -> Tree:
             if not missing and "." not in text:
                 raise UsageError(f"This checkpoint needs the plugin {text}. Install the package that provides it.")
             raise ask_for(missing or [text.rpartition(".")[0]], text.rpartition(".")[2])
-        if path == "task.env" and simulates and ":" in text:
+        if path == "task.env" and simulates and ":" in text and text != asked_env:
             if (module := text.partition(":")[0]) not in registry.modules:
                 raise ask_for([module], text)
         elif _could_import(text, path) and not registry.find(text):

@@ -75,6 +75,11 @@ def get(tree: Tree, *keys: str) -> Any:
     return reduce(lambda node, key: node.get(key) if isinstance(node, dict) else None, keys, cast(Any, tree))
 
 
+def listed(value: Any) -> list[Any]:
+    """Where a list is wanted, one value or none will do."""
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
 def flattened(tree: Tree, prefix: str = "") -> Tree:
     """With dotted keys, as flags have them. A plugin's class is the value of its slot."""
     flat: Tree = {}

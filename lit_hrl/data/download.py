@@ -1,13 +1,14 @@
 """Published datasets."""
 
 import os
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
 import pooch
 
 from lit_hrl.data import readers
+from lit_hrl.data.columns import TableOptions
 from lit_hrl.errors import UsageError, first_line
 from lit_hrl.tasks.task import Task
 
@@ -23,13 +24,16 @@ def download(task: Task, path: Path) -> None:
         )
     host = task.download.rpartition("/")[0] if task.download else OGBENCH_URL
     host = os.environ.get("LIT_HRL_DATASET_URL", host).rstrip("/")
-    kind = readers.kind_of(path)
-    readers.reader(kind)  # a missing extra is named before the download, not after
+    readers.reader(readers.kind_of(path))  # a missing extra is named before the download, not after
     pooch.get_logger().setLevel("WARNING")
+    fetch = pooch.HTTPDownloader(progressbar=True)
     for file in (path,) if task.download else (readers.validation_path(path), path):
         url = f"{host}/{file.name}"
         try:
-            pooch.retrieve(url, None, file.name, file.parent, downloader=partial(_fetch, kind))
+            with TemporaryDirectory(dir=file.parent) as folder:
+                arrived = Path(pooch.retrieve(url, None, file.name, folder, downloader=fetch))
+                _check_whole(arrived)
+                arrived.replace(file)
         except OSError as error:
             raise UsageError(
                 f"Could not download {url}: {first_line(error)}\nTry again later, set LIT_HRL_DATASET_URL to a "
@@ -37,10 +41,10 @@ def download(task: Task, path: Path) -> None:
             ) from None
 
 
-def _fetch(kind: str, url: str, temporary: str, cache: Any) -> None:
+def _check_whole(path: Path) -> None:
     """These hosts publish no hashes, so a file enters the cache only after a full read, which checks any CRCs."""
-    pooch.HTTPDownloader(progressbar=True)(url, temporary, cache)
     try:
-        readers.reader(kind)(Path(temporary))
+        with suppress(UsageError):  # no sign of damage, and the real read will name its cause
+            readers.parse(path, TableOptions())
     except readers.DAMAGE:
         raise OSError("what arrived is not a whole dataset") from None

@@ -108,8 +108,9 @@ class Data:
 
     def read(self, task: Task) -> list[Episodes]:
         """The source's episodes and, if it has a `-val` file, that file's, whatever faults they have."""
-        files = readers.files_of(self.locate(task))
-        groups = [files, [path for path in map(readers.validation_path, files) if path.is_file()]]
+        files = readers.files_of(whole := self.locate(task))
+        held_out = map(readers.validation_path, files if whole.exists() else [whole, *files])
+        groups = [files, [path for path in held_out if path.is_file()]]
         parts = [readers.join([self._read(path, task) for path in group], self.source) for group in groups if group]
         readers.check_alike(parts, f"{self.source} and its -val file")
         return parts

@@ -6,6 +6,8 @@ from lit_hrl.data.storage import allocate
 from lit_hrl.errors import UsageError
 
 MOST_CHANNELS = 12
+JITTER = 1e-6
+"""A column that spans less than this is at rest."""
 
 
 def as_flags(flags: np.ndarray) -> np.ndarray:
@@ -65,7 +67,8 @@ def _refuse_rounding_away(rows: np.ndarray) -> None:
     """Training is in float32, which cannot hold small steps far from zero, as in map coordinates."""
     with np.errstate(all="ignore"):  # values that are not finite get their own message
         step, error = (np.abs(change).mean(0) for change in (np.diff(rows, axis=0), rows - rows.astype(np.float32)))
-    for column in np.flatnonzero((step > 0) & (error > 0.02 * step) & np.isfinite(error)):
+        moves = np.ptp(rows, axis=0) > JITTER
+    for column in np.flatnonzero(moves & (error > 0.02 * step) & np.isfinite(error)):
         raise UsageError(
             f"observations column {column} lies near {rows[0, column]:g}, where float32 would round its steps away. "
             "Subtract an origin from it, and from what you give the policy."

@@ -51,7 +51,8 @@ def _value_against_distance(agent: Agent, batch: Batch) -> Figure:
     ahead, figure = steps < NEVER, Figure(figsize=(6, 4.5), layout="constrained")
     axes, span = figure.subplots(), np.arange(steps[ahead].max(initial=1) + 1)
     axes.scatter(steps[ahead], values[ahead], s=4, alpha=0.3, label="V(s, g)")
-    axes.plot(span, (discount**span - 1) / (1 - discount), color="black", label="the return of the logged route")
+    if agent.low.critic is not None and agent.low.critic.is_return:
+        axes.plot(span, (discount**span - 1) / (1 - discount), color="black", label="the return of the logged route")
     axes.set(xlabel="steps from s to g in the data", ylabel="value")
     axes.legend(frameon=False)
     return figure

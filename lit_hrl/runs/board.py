@@ -8,6 +8,9 @@ from lightning.pytorch.loggers import TensorBoardLogger
 
 from lit_hrl.config.tree import flattened
 
+HELD_OUT = ("action_error", "subgoal_error", "value_rank")
+"""The figures on held-out episodes that sum a run up."""
+
 
 def score_figures(score: dict[str, Any] | None) -> dict[str, float]:
     if score is None:
@@ -29,7 +32,7 @@ def add_settings(trainer: Trainer, results: dict[str, Any]) -> None:
     settings = {key.title(): results[key] for key in ("method", "task", "seed", "step", "precision")}
     settings |= flattened(results["settings"])
     final = {"success": results["success"], "train_seconds": results["train_seconds"]}
-    final |= {name: results["validation"].get(name) for name in ("action_error", "subgoal_error", "value_rank")}
+    final |= {name: results["validation"].get(name) for name in HELD_OUT}
     for logger in trainer.loggers:
         if isinstance(logger, TensorBoardLogger):
             figures = {f"final/{name}": value for name, value in final.items() if value is not None}

@@ -1,15 +1,13 @@
 """results.json, and the score as it is printed."""
 
-import json
 import platform
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import torch
 
 from lit_hrl.config.registry import DIGESTS
-from lit_hrl.files import replacing
+from lit_hrl.runs.board import HELD_OUT
 from lit_hrl.runs.folder import RESULTS_FORMAT
 from lit_hrl.training.learner import Learner
 
@@ -47,15 +45,10 @@ def gather(learner: Learner, precision: str) -> dict[str, Any]:
     }
 
 
-def write_json(path: Path, content: dict[str, Any]) -> None:
-    with replacing(path) as file:
-        file.write(json.dumps(content, indent=2).encode() + b"\n")
-
-
 def summary(results: dict[str, Any]) -> str:
     trained = f"{results['step']:,} steps in {results['train_seconds']:.0f} s"
     if results["success"] is None:
-        names = [name for name in ("action_error", "subgoal_error", "value_rank") if name in results["validation"]]
+        names = [name for name in HELD_OUT if name in results["validation"]]
         figures = ", ".join(f"{name.replace('_', ' ')} {results['validation'][name]:.3g}" for name in names)
         held_out = f"\nOn held-out episodes: {figures}" if figures else ""
         return f"{results['method']}: {trained}. With no simulator there is no score.{held_out}"

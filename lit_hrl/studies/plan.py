@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from lit_hrl.config import presets
-from lit_hrl.config.tree import Tree, flattened, normalize
+from lit_hrl.config.tree import Tree, flattened, listed, normalize
 from lit_hrl.errors import UsageError, did_you_mean
 
 KEYS = ("methods", "tasks", "seeds", "presets", "options", "grid", "plugin")
@@ -73,7 +73,7 @@ def load_study(name: str, more_presets: list[str]) -> Study:
 
 
 def _expand(shared: Tree, block: Tree, more_presets: list[str], path: Path, home: Path) -> list[Run]:
-    spec = shared | block
+    spec = shared | block | {key: listed(shared.get(key)) + listed(block.get(key)) for key in ("presets", "plugin")}
     for key in spec.keys() - set(KEYS):
         known = [*KEYS, "runs", "slurm"]
         raise UsageError(f"{path} has the key {key}.{did_you_mean(str(key), known)} A study has {', '.join(known)}.")
@@ -85,20 +85,20 @@ def _expand(shared: Tree, block: Tree, more_presets: list[str], path: Path, home
     seeds = range(seeds) if type(seeds) is int else seeds
     if not (spec.get("methods") and isinstance(seeds, list | range) and seeds):
         raise UsageError(f"{path} needs `methods`, a list of presets, and as `seeds` a list or a count.")
-    axes = [_listed(spec["methods"]), _listed(spec.get("tasks")) or [None], seeds, *map(_listed, grid.values())]
+    axes = [listed(spec["methods"]), listed(spec.get("tasks")) or [None], seeds, *map(listed, grid.values())]
     combinations = list(itertools.islice(itertools.product(*(axis[: MOST_RUNS + 1] for axis in axes)), MOST_RUNS + 1))
     if not 0 < len(combinations) <= MOST_RUNS:
         raise UsageError(f"{path} must come to between 1 and {MOST_RUNS:,} runs. Check its lists and its seeds.")
 
-    runs, plugins = [], [f"--plugin={plugin}" for plugin in _listed(spec.get("plugin"))]
+    runs, plugins = [], [f"--plugin={plugin}" for plugin in spec["plugin"]]
     hashed = cache(_hashed)
     for method, task, seed, *values in combinations:
         chosen = dict(zip(grid, map(_text, values), strict=True))
-        names = [method, *_listed(task), *_listed(spec.get("presets")), *more_presets]
+        names = [method, *listed(task), *spec["presets"], *more_presets]
         flags = {key: _text(value) for key, value in options.items()} | chosen | {"seed_everything": seed}
         words = [*(f"--config={name}" for name in names), *(f"--{key}={value}" for key, value in flags.items())]
         variant = ", ".join(f"{key.removeprefix('model.')}={value}" for key, value in chosen.items())
-        parts = [Path(str(name)).name.removesuffix(".yaml") for name in (method, *_listed(task))] + [variant]
+        parts = [Path(str(name)).name.removesuffix(".yaml") for name in (method, *listed(task))] + [variant]
         folder = "/".join(re.sub(r"[^\w.=+-]+", "_", part).strip(".") for part in (*parts, f"seed-{seed}") if part)
         files = {name: digest for name in map(str, names) if (digest := hashed(home / name))}
         runs.append(Run(folder, variant, words, plugins, files))
@@ -109,14 +109,10 @@ def _hashed(path: Path) -> str:
     if not path.is_file():
         return ""
     settings = presets.read(path)
-    names = [str(name) for name in _listed(settings.get("presets"))]
+    names = [str(name) for name in listed(settings.get("presets"))]
     presets.load_file(path, set())  # refuses a file that includes itself
     bases = [_hashed(path.parent / name) for name in names if name not in presets.catalogue()]
     return hashlib.sha256(yaml.safe_dump([settings, bases]).encode()).hexdigest()[:16]
-
-
-def _listed(value: Any) -> list[Any]:
-    return [] if value is None else value if isinstance(value, list) else [value]
 
 
 def _text(value: Any) -> str:

@@ -1,6 +1,5 @@
 """Runs what a study still lacks, here or on Slurm."""
 
-import json
 import os
 import signal
 import time
@@ -8,10 +7,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import psutil
+import joblib
 
 from lit_hrl.errors import UsageError, first_line, notice
-from lit_hrl.files import replacing
+from lit_hrl.files import write_json
 from lit_hrl.runs.folder import CHECKPOINT, RESULTS
 from lit_hrl.studies.job import LOG, Job, submitit
 from lit_hrl.studies.plan import MANIFEST, Study, read_manifest
@@ -42,7 +41,7 @@ def sweep(study: Study, folder: Path, jobs: int, slurm: bool) -> list[str]:
                 failed += [] if _announce(job) else [job.run.folder]
     finally:
         if running and slurm:
-            notice("The jobs stay with Slurm. Run this again to wait for them, or end them with scancel.")
+            notice("The jobs stay with Slurm. End them with scancel before you run this again, or each gets a twin.")
         elif running:
             _stop([handle for _, handle in running])
     return failed
@@ -65,13 +64,12 @@ def _record(study: Study, folder: Path) -> None:
                 f"{folder / name} was begun with other settings ({', '.join(changed)}). "
                 "Put them back, or choose a new --output."
             )
-    with replacing(path) as file:
-        file.write(json.dumps(begun | planned, indent=2).encode())
+    write_json(path, begun | planned)
 
 
 def _local_environment(jobs: int) -> dict[str, str | None]:
     """Runs share the cores, and see the GPUs that this process sees, which submitit would hide."""
-    threads = str(max(1, (psutil.cpu_count(logical=False) or 1) // jobs)) if jobs > 1 else None
+    threads = str(max(1, joblib.cpu_count(only_physical_cores=True) // jobs)) if jobs > 1 else None
     return {
         name: os.environ.get(name, default)
         for name, default in (("OMP_NUM_THREADS", threads), ("CUDA_VISIBLE_DEVICES", None))

@@ -13,7 +13,7 @@ from lit_hrl.errors import UsageError, did_you_mean
 from lit_hrl.studies.gather import Experiment
 
 COLUMNS = ("Task", "Method", "Success", "95% interval", "Seeds", "By seed", "Published", "Data", "Steps", "Minutes")
-SHARES = ("success", "without_planner", "per_task.")
+SHARES = ("success", "without_planner", "per_task.", "curve")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
 LATEX |= {character: f"\\{character}" for character in "&%$#_{}"}
@@ -30,8 +30,13 @@ def interval(scores: list[float]) -> tuple[float, float] | None:
 
 
 def field_cell(experiment: Experiment, field: str) -> str:
-    """A field of results.json over the seeds: the mean of a number, or each distinct text."""
+    """A field of results.json over the seeds: the mean of a number, or each distinct text.
+
+    A curve counts as its mean success, which tells runs apart that end alike.
+    """
     values = [value for run in experiment.runs if (value := flattened(run).get(field)) is not None]
+    if field == "curve":
+        values = [mean(point["success"] for point in curve) for curve in values if curve]
     if values and all(type(value) in (int, float) for value in values):
         return f"{100 * mean(values):.1f}" if field.startswith(SHARES) else f"{mean(values):.4g}"
     return "; ".join(sorted(set(map(str, values))))
@@ -82,9 +87,10 @@ def latex(rows: list[list[str]]) -> str:
 
 
 def comma_separated(rows: list[list[str]]) -> str:
-    """A spreadsheet would take a cell that begins with one of = + - @ for a formula."""
+    """A spreadsheet would take a cell that begins with one of = + - @ for a formula, unless it is a number."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([re.sub(r"^(?=\s*[=+@-])", "'", c) for c in row] for row in rows)
+    formula = re.compile(r"^(?=\s*[=+@-])(?!-[\d.]+(e[+-]\d+)?\Z)")
+    csv.writer(text, lineterminator="\n").writerows([formula.sub("'", cell) for cell in row] for row in rows)
     return text.getvalue().rstrip("\n")
 
 

@@ -56,11 +56,14 @@ def probe(task: Task) -> tuple[Layout, float]:
     seen = []
     for seed in range(16):
         env.reset(seed=seed)
-        observation, *rest, info = env.step(env.action_space.sample())
-        if len(rest) != 3:
+        try:
+            observation, *_, info = env.step(env.action_space.sample())
+        except ValueError as error:
+            if "(expected 5, got 4)" not in str(error):  # from Gymnasium's own wrappers
+                raise
             raise UsageError(
                 f"{task.env} does not fit. Its `step` must return Gymnasium's five values, not Gym's four."
-            )
+            ) from None
         seen.append([np.array(observation[key]) for key in KEYS])
     try:
         env.reset(options=dict(task.evaluation_options) or None)

@@ -68,6 +68,11 @@ class OGBenchSimulator(Simulator):
         state, _, terminated, truncated, info = self.env.step(action)
         return Step(state, self._goal, float(info["success"]), terminated or truncated)
 
+    def distance(self, step: Step) -> float:
+        """In a maze, on the floor. Elsewhere a state mixes units, and so has no distance."""
+        in_maze = self.goal_columns and "maze" in self._dataset
+        return np.linalg.norm(step.state[:2] - step.goal[:2]).item() if in_maze else np.nan
+
     def twin(self) -> Simulator:
         return type(self)(self._dataset, **self._arguments)
 

@@ -70,7 +70,7 @@ class Task:
         suite: The simulator, where it is neither OGBench's nor a plain Gymnasium environment.
         download: The address or Minari id of the official data, where that is not OGBench's.
         env_args: Keyword arguments for the environment.
-        evaluation_options: The options of `reset` during evaluation, such as a fixed goal.
+        evaluation_options: For a Gymnasium environment, the options of `reset` during evaluation, such as a fixed goal.
         horizon: The natural subgoal distance, in steps.
         discount: The discount per step offline, and per high-level decision online.
         subgoal_range: How far an online subgoal may reach, in the goal's units. By default, as far as goals lie.

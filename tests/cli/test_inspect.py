@@ -27,3 +27,10 @@ def test_inspect_counts_and_finds_what_fit_would_refuse(capsys):
 def test_inspect_names_the_row_of_an_unflagged_reset(capsys):
     Episodes.from_arrays([np.arange(200.0) % 100], [np.ones(200)]).save("log.npz")
     assert json.loads(inspect(capsys, "--json", "log.npz"))["jump_rows"] == [99]
+
+
+def test_inspect_names_a_fault_in_the_val_file(capsys):
+    for name, state in (("log", 2), ("log-val", "nan")):
+        Path(f"{name}.csv").write_text(f"episode,obs_0,action_0\na,1,0.5\na,{state},")
+    cli("inspect", "log.csv")
+    assert "In its -val file, observations has nan in row 3" in capsys.readouterr().err

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from helpers import assert_same_weights, cli, results, settings
+from lit_hrl.config.compose import compose, plugins_named
+from lit_hrl.config.presets import ROOT
 
 
 def chosen(*presets):
@@ -90,7 +92,7 @@ def test_a_flag_overrides_a_stored_setting_and_test_leaves_the_run_alone(trained
 
     before = files()
     cli("test", "--evaluation.episodes=3", "--ckpt_path", trained, "--trainer.default_root_dir=again")
-    assert results("again")["episodes"] == 15
+    assert (results("again")["episodes"], results("again")["curve"]) == (15, [])
     assert files() == before
 
 
@@ -122,3 +124,14 @@ def test_a_methods_goal_goes_with_it_and_anywhere_outlasts_the_task(capsys):
     assert settings(capsys, *first)["model"]["goal"] == [0, 1]
     second = settings(capsys, *first, "-c", "esd", "-c", "antmaze-large-stitch")
     assert second["model"]["goal"] is second["data"]["goal"] is None and second["evaluation"]["anywhere"]
+
+
+def test_a_file_keeps_the_plugins_of_the_files_it_builds_on():
+    Path("base.yaml").write_text("plugin: a.py")
+    Path("other.yaml").write_text("plugin: [a.py, my_package]")
+    Path("mine.yaml").write_text("presets: [base.yaml, other.yaml]\nplugin: b.py")
+    assert plugins_named(["mine.yaml"]) == ["a.py", "my_package", "b.py"]
+
+
+def test_a_shipped_method_is_the_same_by_its_path():
+    assert compose([str(ROOT / "methods/hiql.yaml"), "minigrid-maze"]) == compose(["hiql", "minigrid-maze"])

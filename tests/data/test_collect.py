@@ -85,3 +85,9 @@ def test_the_walker_takes_ants_through_a_maze_by_the_simulators_own_steps(tmp_pa
     for row in range(0, 2000, 97):
         env.set_state(data["qpos"][row].astype(float), data["qvel"][row].astype(float))
         np.testing.assert_allclose(env.step(data["actions"][row])[0], data["next_observations"][row], atol=1e-3)
+
+
+def test_collect_fills_the_cache_that_fit_reads_with_the_same_file(tmp_path, capsys):
+    (tmp_path / "mine.yaml").write_text("presets: [pointmaze-medium-stitch]\ndata: {seed: 3, episodes: 50}")
+    cli("collect", "-c", "mine.yaml", "--episodes", 2)
+    assert "seed-3-episodes-2" in capsys.readouterr().out

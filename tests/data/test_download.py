@@ -66,3 +66,9 @@ def test_a_d4rl_file_comes_from_the_mirror_under_its_published_name(host, tmp_pa
         file.update(observations=np.zeros((8, 60)), actions=np.zeros((8, 9)), terminals=np.arange(8) % 4 == 3)
     episodes, _ = Data("official", holdout=0).load(Task("kitchen", download="unset://d4rl/kitchen.hdf5", state_size=30))
     assert episodes.observations.shape == (8, 30) and episodes.ends.tolist() == [3, 7]
+
+
+def test_a_downloaded_table_is_read_with_the_users_options(host, tmp_path):
+    (tmp_path / "site" / "log.csv").write_text("run,obs_0,action_0\na,1,0.5\na,2,")
+    episodes, _ = Data("official", episode="run").load(Task("log", download="unset://logs/log.csv"))
+    assert episodes.observations.tolist() == [[1], [2]]

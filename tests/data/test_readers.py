@@ -9,12 +9,15 @@ from pathlib import Path
 import h5py
 import minari
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import formats
 from formats import flat, write_hdf5, write_minari, write_npz
 from lit_hrl import Episodes, UsageError
 from lit_hrl.data import storage
+from lit_hrl.data.readers import validation_path
 from lit_hrl.data.source import Data
 from lit_hrl.tasks.task import Task
 
@@ -210,3 +213,26 @@ def test_arrays_from_python_are_left_as_they_were():
     actions = np.ones((2, 5, 1), np.float32)
     episodes = Episodes.from_arrays(np.zeros((2, 5, 3)), actions)
     assert actions.all() and episodes.actions[:, 0].tolist() == [1, 1, 1, 1, 0] * 2
+
+
+@pytest.mark.parametrize("blank", [None, []])
+def test_a_parquet_list_may_be_blank_on_an_episodes_last_row(blank):
+    columns = {"episode": [0, 0, 1, 1], "obs": [[1.0], [2.0], [3.0], [4.0]]}
+    pq.write_table(pa.table(columns | {"action": [[0.5, 1.5], blank, [2.5, 3.5], blank]}), "log.parquet")
+    assert load("log.parquet").actions.tolist() == [[0.5, 1.5], [0, 0], [2.5, 3.5], [0, 0]]
+
+
+def test_a_column_at_rest_is_not_refused_for_its_jitter():
+    states = np.stack([np.arange(50.0), 0.42 + 1e-12 * np.arange(50)], 1)
+    assert Episodes.from_arrays([states], [np.ones(50)]).observations[-1].tolist() == pytest.approx([49, 0.42])
+
+
+@pytest.mark.parametrize("name", ["a-val.npz", "a.v2-val.npz", "a-val.csv.gz", "a-val.gz"])
+def test_val_comes_before_the_whole_suffix(name):
+    assert validation_path(Path(name.replace("-val", ""))).name == name
+
+
+def test_shards_may_share_one_val_file():
+    for name, count in (("d-000", 3), ("d-001", 4), ("d-val", 2)):
+        Episodes.from_arrays(STATES[:count], ACTIONS[:count]).save(f"{name}.npz")
+    assert [len(part) for part in Data("d.npz").load(Task())] == [7, 2]

@@ -75,9 +75,11 @@ def test_a_name_stays_text(form, expected, capsys):
 
 
 def test_show_adds_fields_of_the_results(capsys):
-    write_run("a", 0, 0.5, final_distance=1.0, without_planner=0.1, device="cpu")
-    write_run("b", 1, 0.7, final_distance=2.0, without_planner=0.2, device="gpu")
-    fields = {"final_distance": "1.5", "without_planner": "15.0", "device": "cpu; gpu"}
+    write_run(
+        "a", 0, 0.5, curve=[{"success": 0}, {"success": 0.4}], final_distance=1.0, without_planner=0.1, device="cpu"
+    )
+    write_run("b", 1, 0.7, curve=[{"success": 0.6}], final_distance=2.0, without_planner=0.2, device="gpu")
+    fields = {"final_distance": "1.5", "without_planner": "15.0", "device": "cpu; gpu", "curve": "40.0"}
     (row,) = csv.DictReader(io.StringIO(report(capsys, "--format=csv", *(f"--show={name}" for name in fields)).out))
     assert row.items() >= fields.items()
     with pytest.raises(UsageError, match="final_distance"):
@@ -112,3 +114,9 @@ def test_a_run_from_before_an_option_existed_is_a_seed_of_one_that_leaves_it_alo
     write_run("other", 2, 0.7, settings={"model": {"low": {"chunk": 4}}})
     with pytest.raises(UsageError, match="chunk differs"):
         report(capsys)
+
+
+@pytest.mark.parametrize(("value", "cell"), [(-0.53, "-0.53"), (-1e-7, "-1e-07"), ("-1+A1", "'-1+A1")])
+def test_in_csv_a_negative_number_stays_a_number(value, cell, capsys):
+    write_run("a", 0, 0.5, figure=value)
+    assert report(capsys, "--format=csv", "--show=figure").out.strip().endswith(f",{cell}")

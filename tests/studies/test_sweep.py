@@ -94,3 +94,10 @@ def test_a_sweep_survives_a_failure_a_preemption_and_being_stopped(data, capsys)
     assert "no-such-method" in capsys.readouterr().err
     with pytest.raises(UsageError, match="other settings"):
         cli("sweep", write_study(methods="gcbc", options=options | {"size.batch": 4}))
+
+
+def test_a_blocks_presets_and_plugins_add_to_the_studys():
+    block = {"methods": "esd", "presets": "planner", "plugin": "b.py"}
+    (run,) = load_study(write_study(presets=["laptop"], plugin="a.py", runs=[block]), []).runs
+    assert run.words[:3] == ["--config=esd", "--config=laptop", "--config=planner"]
+    assert run.plugins == ["--plugin=a.py", "--plugin=b.py"]

@@ -3,8 +3,8 @@ from pathlib import Path
 import gymnasium
 import pytest
 
-from helpers import SHORT_POINT, fit, results, stored
-from lit_hrl import load_policy
+from helpers import SHORT_POINT, cli, fit, results, stored
+from lit_hrl import UsageError, load_policy
 from lit_hrl.agent import Agent
 
 
@@ -33,3 +33,18 @@ def test_a_short_runs_extra_noise_on_subgoals_falls_away_over_the_third_quarter(
     monkeypatch.setattr(Agent, "act", watched)
     fit("run", "-c", "hiro", *SHORT_POINT, "--size.exploration=5", "--trainer.max_steps=160")
     assert [factor for factor in used if factor is not None][::5] == pytest.approx([5] * 5 + [3, 1, 1])
+
+
+def test_a_stored_environment_imports_its_module_only_if_the_user_names_it_again():
+    Path("line.yaml").write_text("task: {env: 'helpers:tests/Line-v0', horizon: 2}")
+    checkpoint = fit("run", "-c", "td3", "-c", "line.yaml", "--trainer.max_steps=16")
+    with pytest.raises(UsageError, match="--plugin helpers"):
+        cli("fit", "--ckpt_path", checkpoint, "--trainer.max_steps=32")
+    cli("fit", "--ckpt_path", checkpoint, "-c", "line.yaml", "--trainer.max_steps=32")
+    assert results("run")["step"] == 32
+
+
+def test_an_environment_with_gyms_four_values_is_refused(monkeypatch):
+    monkeypatch.setattr("helpers.Line.step", lambda self, action: (self._observation(), 0.0, False, {}))
+    with pytest.raises(UsageError, match="five values"):
+        fit("run", "-c", "td3", "--task.env=tests/Line-v0")

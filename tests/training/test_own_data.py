@@ -1,5 +1,7 @@
 """Training with no simulator: on images, discrete actions, and goals of a few columns."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -102,3 +104,10 @@ def test_a_goal_of_one_column_from_arrays_in_python():
 
 def test_rank_correlation_shares_ranks_between_ties():
     assert rank_correlation(torch.tensor([1.0, 5, 9, 90]), torch.tensor([1, 2, 2, 3])) == pytest.approx(0.9487, 1e-3)
+
+
+def test_a_run_resumes_with_the_words_that_started_it():
+    Path("mine.yaml").write_text("task: {name: corridor}")
+    words = ["-c", "gcbc", "-c", "mine.yaml", *corridor("data.npz", lambda cell: cell[..., None] * 1.0)]
+    cli("fit", *words, "--ckpt_path", fit("run", *words, "--trainer.max_steps=2"), "--trainer.max_steps=4")
+    assert results("run")["step"] == 4

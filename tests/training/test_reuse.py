@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import torch
 
@@ -19,5 +21,6 @@ def test_only_a_new_selector_and_high_level_train(selector, data):
 
 
 def test_other_data_is_refused(trained):
+    Path("reuse.yaml").write_text(f"model: {{reuse: '{trained}'}}")  # a file inherits settings as the flag does
     with pytest.raises(UsageError, match="the data that"):
-        fit("run", "--model.reuse", trained, "--data.source", walk("other.npz", seed=1))
+        fit("run", "-c", "reuse.yaml", "--data.source", walk("other.npz", seed=1))

@@ -1,13 +1,12 @@
 """Scene data from the scripted oracles of the `ogbench` package, with the settings of OGBench's own datasets."""
 
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
-from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
 import torch
+from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from lit_hrl.data.collectors import Recipe
@@ -24,10 +23,9 @@ NOISE_BY_JOINT = np.array([1, 1, 1, 3, 10])
 def recipe(task: Task) -> Recipe:
     def record(count: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
         seeds, workers = rng.integers(2**32, size=count).tolist(), min(count // 4, torch.get_num_threads())
-        episode = partial(_episode, str(task.dataset))
-        with ProcessPoolExecutor(max(1, workers), get_context("spawn")) as pool:
-            made = pool.map(episode, seeds) if workers > 1 else map(episode, seeds)
-            episodes = list(tqdm(made, "Collecting", count, unit="episode", leave=False, disable=None))
+        # Unlike multiprocessing's, these workers do not run the user's script again.
+        made = Parallel(max(1, workers), return_as="generator")(delayed(_episode)(task.dataset, s) for s in seeds)
+        episodes = list(tqdm(made, "Collecting", count, unit="episode", leave=False, disable=None))
         return {name: np.stack([episode[name] for episode in episodes]) for name in episodes[0]}
 
     return Recipe(1000, record)

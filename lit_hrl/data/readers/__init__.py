@@ -40,11 +40,15 @@ def reader(kind: str) -> Callable[..., Episodes]:
     return import_module(f"{__name__}.{kind}").read
 
 
+def parse(path: Path, options: TableOptions) -> Episodes:
+    kind = kind_of(path)
+    return reader(kind)(path, options) if kind in TABLES.values() else reader(kind)(path)
+
+
 def read(path: Path, options: TableOptions = TableOptions()) -> Episodes:  # noqa: B008  (frozen)
     """One file, or one Minari folder."""
     try:
-        kind = kind_of(path)
-        return reader(kind)(path, options) if kind in TABLES.values() else reader(kind)(path)
+        return parse(path, options)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     except DAMAGE as error:
@@ -56,7 +60,7 @@ def read(path: Path, options: TableOptions = TableOptions()) -> Episodes:  # noq
 
 def validation_path(path: Path) -> Path:
     """Where a file's held-out episodes are kept."""
-    return path.with_name(f"{path.stem}-val{path.suffix}")
+    return path.with_name(re.sub(r"(\.[a-z]+\.gz|\.[^.]*)?$", r"-val\g<0>", path.name, count=1, flags=re.IGNORECASE))
 
 
 def files_of(path: Path) -> list[Path]:

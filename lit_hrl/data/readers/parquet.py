@@ -27,9 +27,10 @@ def read(path: Path, options: TableOptions) -> Episodes:
             found.append((name, column))
             continue
         lists = column.combine_chunks()
-        if len(lengths := lists.value_lengths().unique()) == 1 and lengths[0].as_py():
-            rows = lists.flatten().to_numpy(zero_copy_only=False).reshape(len(table), -1)
-            found += [(f"{name}_{index}", arrow.array(values)) for index, values in enumerate(rows.T)]
+        lengths = lists.value_lengths().fill_null(0).to_numpy()  # an episode's last action may be null or empty
+        if (width := lengths.max()) and np.isin(lengths, (0, width)).all():
+            values, starts, blank = lists.flatten(), lengths.cumsum() - lengths, lengths == 0
+            found += [(f"{name}_{i}", values.take(arrow.array(starts + i, mask=blank))) for i in range(width)]
 
     roles = Roles.of([name for name, _ in found], options)
     # Column by column, which leaves alone the pandas metadata and the classes that it names.
