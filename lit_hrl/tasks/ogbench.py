@@ -69,9 +69,9 @@ class OGBenchSimulator(Simulator):
         return Step(state, self._goal, float(info["success"]), terminated or truncated)
 
     def distance(self, step: Step) -> float:
-        """In a maze, on the floor. Elsewhere a state mixes units, and so has no distance."""
+        """In a maze, along the floor: a walker's joints are no part of its goal."""
         in_maze = self.goal_columns and "maze" in self._dataset
-        return np.linalg.norm(step.state[:2] - step.goal[:2]).item() if in_maze else np.nan
+        return np.linalg.norm(step.state[:2] - step.goal[:2]).item() if in_maze else super().distance(step)
 
     def twin(self) -> Simulator:
         return type(self)(self._dataset, **self._arguments)
