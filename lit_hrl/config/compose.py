@@ -61,8 +61,10 @@ def plugins_named(names: list[str]) -> list[str]:
 
 
 def asked_for(option: str, names: list[str], flags: Tree) -> Any:
-    """What the user's own files and flags give an option, before any checkpoint is read."""
-    return flags.get(option, get(combine([presets.load(name, set()) for name in names]), *option.split(".")))
+    """The text that the user's own flags and files give an option, before any checkpoint is read."""
+    written = get(combine([presets.load(name, set()) for name in names]), *option.split("."))
+    plain = isinstance(written, str) and "${" not in written  # an interpolation may need the checkpoint
+    return flags.get(option, written if plain else None)
 
 
 def _refuse_flat_sections(layer: Tree) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers import assert_same_weights, cli, results, settings
-from lit_hrl.config.compose import compose, plugins_named
+from lit_hrl.config.compose import asked_for, compose, plugins_named
 from lit_hrl.config.presets import ROOT
 
 
@@ -135,3 +135,9 @@ def test_a_file_keeps_the_plugins_of_the_files_it_builds_on():
 
 def test_a_shipped_method_is_the_same_by_its_path():
     assert compose([str(ROOT / "methods/hiql.yaml"), "minigrid-maze"]) == compose(["hiql", "minigrid-maze"])
+
+
+@pytest.mark.parametrize(("text", "found"), [("a.ckpt", "a.ckpt"), ("${oc.env:HOME}/a.ckpt", None), ("5", None)])
+def test_only_plain_text_counts_before_a_checkpoint_is_read(text, found):
+    Path("mine.yaml").write_text(f"model:\n  reuse: {text}")
+    assert asked_for("model.reuse", ["mine.yaml"], {}) == found
