@@ -9,7 +9,7 @@ import torch
 from jsonargparse import ArgumentParser
 
 from lit_hrl.agent import Agent
-from lit_hrl.config.compose import compose, plugins_named
+from lit_hrl.config.compose import compose, preview
 from lit_hrl.config.registry import Registry
 from lit_hrl.config.schema import add_sections, for_parser, learner_class
 from lit_hrl.config.sections import short_errors
@@ -95,7 +95,7 @@ def load_policy(
     """
     checkpoint = read_checkpoint(Path(path).expanduser())
     plugins = [plugins] if isinstance(plugins, str | Path) else plugins
-    registry = Registry([*map(str, plugins), *plugins_named(list(presets))])
+    registry = Registry([*map(str, plugins), *preview(list(presets))["plugin"]])
     config = compose(list(presets), stored=vetted(checkpoint[KEY]["config"], registry, simulates=False))
     kind = learner_class(config)
     parser = ArgumentParser(exit_on_error=False)

@@ -14,10 +14,10 @@ from lightning.pytorch.utilities.warnings import PossibleUserWarning
 from lit_hrl.cli.arguments import parse
 from lit_hrl.cli.lightning import CLI
 from lit_hrl.config.changes import refuse_changes
-from lit_hrl.config.compose import asked_for, compose, literal, plugins_named
+from lit_hrl.config.compose import asked_for, compose, literal, preview
 from lit_hrl.config.registry import Registry
 from lit_hrl.config.stored import restorable, vetted
-from lit_hrl.config.tree import Tree, get
+from lit_hrl.config.tree import Tree
 from lit_hrl.errors import UsageError, notice
 from lit_hrl.files import replacing, write_json
 from lit_hrl.runs import board, results
@@ -34,9 +34,10 @@ def run(command: str, words: list[str]) -> Path | None:
     path = arguments.checkpoint
     if path is None and command != "fit" and not arguments.help:
         raise UsageError(f"{command} needs a trained run. Add --ckpt_path RUN/checkpoints/last.ckpt.")
-    registry = Registry([*arguments.plugins, *plugins_named(arguments.presets)])
+    written = preview(arguments.presets)
+    registry = Registry([*arguments.plugins, *written["plugin"]])
     checkpoint = None if path is None else read_checkpoint(path)
-    reused, env = (asked_for(option, arguments.presets, arguments.flags) for option in ("model.reuse", "task.env"))
+    reused, env = (asked_for(option, written, arguments.flags) for option in ("model.reuse", "task.env"))
     earlier = checkpoint or (reused and read_checkpoint(Path(reused).expanduser()))
     stored = vetted(earlier[KEY]["config"], registry, simulates=True, asked_env=env) if earlier else None
     del earlier
@@ -46,10 +47,8 @@ def run(command: str, words: list[str]) -> Path | None:
         cli.model.config = restorable(cli.settings)
         return cli
 
-    # A resumed run keeps what its data was found to be like, even if a preset names its task again.
-    traits = get(stored or {}, "task", "traits") if checkpoint and command == "fit" else None
     try:
-        cli = configured({"task.traits": traits} if traits else {})
+        cli = configured({})
     except UsageError as refusal:
         try:  # the option may belong to a part that only the data will call for
             cli = configured({"task.traits": list(TRAITS)})

@@ -55,14 +55,15 @@ def _name_after_selector(config: Tree, flags: Tree) -> None:
         config["model"]["name"] = name.removesuffix(suffix) + suffix
 
 
-def plugins_named(names: list[str]) -> list[str]:
-    """The plugins that the user's own files ask for."""
-    return [plugin for name in names for plugin in presets.load(name, set()).get("plugin", [])]
+def preview(names: list[str]) -> Tree:
+    """What the presets and the user's own files say before any checkpoint is read, with the plugins of them all."""
+    layers = [presets.load(name, set()) for name in names]
+    return combine(layers) | {"plugin": [plugin for layer in layers for plugin in layer.get("plugin", [])]}
 
 
-def asked_for(option: str, names: list[str], flags: Tree) -> Any:
-    """The text that the user's own flags and files give an option, before any checkpoint is read."""
-    written = get(combine([presets.load(name, set()) for name in names]), *option.split("."))
+def asked_for(option: str, previewed: Tree, flags: Tree) -> Any:
+    """The text that the user's own flags and files give an option."""
+    written = get(previewed, *option.split("."))
     plain = isinstance(written, str) and "${" not in written  # an interpolation may need the checkpoint
     return flags.get(option, written if plain else None)
 

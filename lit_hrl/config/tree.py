@@ -58,6 +58,8 @@ def combine(layers: list[Tree]) -> Tree:
         kept = {key: value for key, value in tree.items() if key not in replaced}
         if planner := get(tree, "model", "planner"):  # it belongs to no method, and so outlasts one
             kept = merge(kept, {"model": {"planner": planner}})
+        if (traits := get(tree, "task", "traits")) and get(tree, "task", "name") == get(layer, "task", "name"):
+            kept = merge(kept, {"task": {"traits": traits}})  # they were found in the task's data
         tree = merge(kept, layer)
     return tree
 

@@ -28,6 +28,8 @@ def download(task: Task, path: Path) -> None:
     pooch.get_logger().setLevel("WARNING")
     fetch = pooch.HTTPDownloader(progressbar=True)
     for file in (path,) if task.download else (readers.validation_path(path), path):
+        if file.exists():  # from a try that broke off after it
+            continue
         url = f"{host}/{file.name}"
         try:
             with TemporaryDirectory(dir=file.parent) as folder:
@@ -42,9 +44,9 @@ def download(task: Task, path: Path) -> None:
 
 
 def _check_whole(path: Path) -> None:
-    """These hosts publish no hashes, so a file enters the cache only after a full read, which checks any CRCs."""
+    """These hosts publish no hashes, so a file is read, which checks any CRCs, before it enters the cache."""
     try:
-        with suppress(UsageError):  # no sign of damage, and the real read will name its cause
+        with suppress(UsageError):  # a table may need the user's options, and the real read names any other cause
             readers.parse(path, TableOptions())
     except readers.DAMAGE:
         raise OSError("what arrived is not a whole dataset") from None

@@ -88,8 +88,7 @@ class Selector(Part):
 
     def advantage(self, segments: Transitions, tools: Tools) -> Tensor:
         """[B]: how good each offline subgoal is. By default, V(z, g) - V(s, g)."""
-        states = torch.stack([segments.state, segments.next_state])
-        before, after = tools.value(states, segments.goal.expand(2, -1, -1))
+        before, after = tools.value_across(torch.stack([segments.state, segments.next_state]), segments.goal)
         return after - before
 
     def losses(self, segments: Transitions, tools: Tools) -> Losses:

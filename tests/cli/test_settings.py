@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from helpers import assert_same_weights, cli, results, settings
-from lit_hrl.config.compose import asked_for, compose, plugins_named
+from lit_hrl.config.compose import asked_for, compose, preview
 from lit_hrl.config.presets import ROOT
 
 
@@ -126,11 +126,18 @@ def test_a_methods_goal_goes_with_it_and_anywhere_outlasts_the_task(capsys):
     assert second["model"]["goal"] is second["data"]["goal"] is None and second["evaluation"]["anywhere"]
 
 
+def test_what_a_tasks_data_is_like_outlasts_its_name_but_not_another_task_or_a_flag():
+    stored = compose(["hiql", "pointmaze-medium-navigate"], {"task.traits": ["images"]})
+    assert compose(["pointmaze-medium-navigate"], stored=stored)["task"]["traits"] == ["images"]
+    assert "traits" not in compose(["pointmaze-large-navigate"], stored=stored)["task"]
+    assert compose([], {"task.traits": []}, stored)["task"]["traits"] == []
+
+
 def test_a_file_keeps_the_plugins_of_the_files_it_builds_on():
     Path("base.yaml").write_text("plugin: a.py")
     Path("other.yaml").write_text("plugin: [a.py, my_package]")
     Path("mine.yaml").write_text("presets: [base.yaml, other.yaml]\nplugin: b.py")
-    assert plugins_named(["mine.yaml"]) == ["a.py", "my_package", "b.py"]
+    assert preview(["mine.yaml"])["plugin"] == ["a.py", "my_package", "b.py"]
 
 
 def test_a_shipped_method_is_the_same_by_its_path():
@@ -140,4 +147,4 @@ def test_a_shipped_method_is_the_same_by_its_path():
 @pytest.mark.parametrize(("text", "found"), [("a.ckpt", "a.ckpt"), ("${oc.env:HOME}/a.ckpt", None), ("5", None)])
 def test_only_plain_text_counts_before_a_checkpoint_is_read(text, found):
     Path("mine.yaml").write_text(f"model:\n  reuse: {text}")
-    assert asked_for("model.reuse", ["mine.yaml"], {}) == found
+    assert asked_for("model.reuse", preview(["mine.yaml"]), {}) == found

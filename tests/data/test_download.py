@@ -55,6 +55,15 @@ def test_a_failed_download_names_the_cure_and_caches_nothing(host, fault, tmp_pa
     assert not Data("official").cached_path(TASK).exists()
 
 
+def test_a_second_try_fetches_only_what_the_first_did_not(host, tmp_path):
+    (tmp_path / "site" / f"{NAME}.npz").unlink()
+    with pytest.raises(UsageError, match="Could not download"):
+        Data("official").load(TASK)
+    walk(tmp_path / "site" / f"{NAME}.npz", episodes=10)
+    (tmp_path / "site" / f"{NAME}-val.npz").unlink()
+    assert [len(part) for part in Data("official").load(TASK)] == [10, 2]
+
+
 def test_collected_data_never_stands_in_for_official_data():
     Data("collect", episodes=1).load(TASK)
     with pytest.raises(UsageError, match="Could not download"):
