@@ -50,6 +50,23 @@ def test_the_discriminator_and_the_head_each_have_their_own_loss():
         assert moved and all(parameter.startswith(owner) for parameter in moved)
 
 
+def test_without_its_adversarial_weight_saga_moves_the_head_as_hrac_does():
+    def gradient(selector):
+        agent = online_agent(selector)
+        agent.load_state_dict(hrac, strict=False)
+        total = sum(agent.high_losses(segments).values())
+        return torch.cat([part.flatten() for part in torch.autograd.grad(total, list(agent.high.head.parameters()))])
+
+    trained, segments = online_agent(partial(AdjacencySelector, fit_steps=50)), transitions(32)
+    trained.selector.observe(walk_of_the_u(), trained.tools)
+    trained.high.head.network.layers[-1].bias.data += 1  # far subgoals, which the penalty acts on
+    assert trained.high_losses(segments)["selector/adjacency_loss"] > 0
+    hrac = trained.state_dict()
+    expected = gradient(AdjacencySelector)
+    torch.testing.assert_close(gradient(partial(AdversarialSelector, adversarial_weight=0)), expected)
+    assert not torch.allclose(gradient(partial(AdversarialSelector, adversarial_weight=1)), expected)
+
+
 def test_farthest_points_spread_out():
     assert farthest_points(torch.tensor([[0.0], [0.1], [5.0], [10.0], [9.9]]), 3).tolist() == [0, 3, 2]
 
